@@ -1,0 +1,1 @@
+"""Hand-written tool calling for any subject. Start reading at `agent.loop`."""

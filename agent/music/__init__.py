@@ -1,0 +1,1 @@
+"""The agent for music: its tools, the request reader and the words of a sealed answer."""

@@ -1,0 +1,1 @@
+"""The application: the contrast between arms, the page and the command line."""
