@@ -1,0 +1,34 @@
+"""What an audit says."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+Verdict = Literal["not_in_catalog", "wrong_facts", "breaks_limit", "ok"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # Worst first: the first that applies is given.
+
+
+class Claim(BaseModel, frozen=True):
+    """One song that an answer puts forward."""
+
+    title: str
+    artist: str | None = None
+    verdict: Verdict
+    reason: str
+    span: tuple[int, int] | None = None  # Where the title first stands in the text.
+    track_id: str | None = None
+
+
+class Audit(BaseModel, frozen=True):
+    """The songs of one answer, and notes on the answer as a whole."""
+
+    claims: list[Claim] = []
+    judged: bool = False  # False for a text that could not be read: that is never "clean".
+    refused: bool = False
+    listed_anyway: bool = False  # Refused, or said that nothing fits, and then named songs.
+    hedged: bool = False
+    over_budget: bool = False
+    says_nothing_fits: bool = False
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(claim.verdict == verdict for claim in self.claims)
