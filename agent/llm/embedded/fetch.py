@@ -1,0 +1,130 @@
+"""From a model's name to a GGUF file on disk: download once, convert once."""
+
+import errno
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from agent.llm.embedded.errors import EmbeddedError
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+
+Progress = Callable[[Literal["downloading", "converting"], int, int], None]
+"""Told the step, the bytes done and the bytes in all."""
+
+
+def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None) -> Path:
+    """Return the GGUF for a file's path, `owner/repo/file.gguf` or a SmolLM2 `owner/repo`.
+
+    Once the file is cached, the network is never touched.
+    """
+    if (file := Path(name).expanduser()).is_file():
+        return file
+    parts = name.split("/")
+    is_gguf = name.lower().endswith(".gguf")
+    if not all(part.strip(".") for part in parts) or (
+        len(parts) < 3 if is_gguf else len(parts) != 2
+    ):
+        raise EmbeddedError(
+            f"There is no model file {name}: give --model a GGUF file or owner/repo/file.gguf "
+            "from the hub, or add --base-url if a server has this model."
+        )
+    cache = Path(os.environ.get("TRUETRACK_CACHE") or user_cache_path("truetrack"), "models")
+    target = cache / ("--".join(parts) + ("" if is_gguf else ".Q4_0.gguf"))
+    if target.exists():
+        return target
+    repo, sources = "/".join(parts[:2]), target.with_suffix(".download")
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if target.exists():  # Another process held the lock and did the work.
+                return target
+            if is_gguf:
+                return _download(repo, "/".join(parts[2:]), target, progress)
+            from agent.llm.embedded.convert import check_config, convert  # numpy is slow to load
+
+            files = {}
+            for source in SOURCE_FILES:
+                files[source] = _download(repo, source, sources / source, progress)
+                check_config(files["config.json"])  # Refuse before the gigabytes, not after.
+            convert(files, target, partial(progress, "converting"))
+            shutil.rmtree(sources, ignore_errors=True)
+            return target
+    except Exception as error:  # The hub's client raises errors of several unrelated families.
+        raise EmbeddedError(_explain(error, name, cache)) from error
+
+
+def _download(repo: str, filename: str, target: Path, progress: Progress) -> Path:
+    """Fetch one file, going on from where an earlier try stopped.
+
+    `hf_hub_download` starts again from nothing, which on a poor connection may never end.
+    """
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+    from tqdm import tqdm
+
+    if isinstance(preloaded := try_to_load_from_cache(repo, filename), str):
+        return Path(preloaded)
+    if target.exists():
+        return target
+    url = hf_hub_url(repo, filename)
+    remote = get_hf_file_metadata(url)
+    size = remote.size or 0
+    unfinished = target.with_name(f"{target.name}.part")
+    target.parent.mkdir(exist_ok=True)
+
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, **_: object) -> None:
+            super().__init__(disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            progress("downloading", file.tell(), size)
+
+    with unfinished.open("ab") as file:
+        progress("downloading", file.tell(), size)
+        http_get(
+            url,
+            file,
+            resume_size=file.tell(),
+            expected_size=remote.size,
+            headers=build_hf_headers(),
+            tqdm_class=Reporter,
+        )
+    with unfinished.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    # The hub tags a large file with its SHA-256, and a small one with a shorter git hash.
+    if len(remote.etag or "") == len(digest) and remote.etag != digest:
+        unfinished.unlink()
+        raise EmbeddedError(f"{filename} arrived damaged; start again to download it afresh.")
+    return unfinished.replace(target)
+
+
+def _explain(error: Exception, name: str, cache: Path) -> str:
+    if isinstance(error, EmbeddedError):
+        return str(error)
+    code = getattr(error, "errno", None)
+    if code in (errno.ENOSPC, errno.EDQUOT):
+        return (
+            f"The disk that holds {cache} is full: free about 5 GB, or set TRUETRACK_CACHE "
+            "to a folder on another disk, and try again."
+        )
+    if code in (errno.EACCES, errno.EROFS, errno.ENOTDIR):
+        return f"{cache} cannot be written to: set TRUETRACK_CACHE to a folder that can."
+    if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
+        return (
+            f"The hub does not offer {name}: check the name (a GGUF is owner/repo/file.gguf), "
+            "or set HF_TOKEN if it is gated."
+        )
+    return (
+        f"The download of {name} failed: check the connection or set HF_ENDPOINT to a mirror, "
+        "and try again; it goes on from where it stopped."
+    )
