@@ -20,7 +20,8 @@ def check_config(path: Path) -> None:
     config = _load(path)
     if (config.get("model_type"), config.get("vocab_size")) != ("llama", SMOLLM2_VOCABULARY):
         raise EmbeddedError(
-            "Only SmolLM2 can be converted here; name another model's GGUF as owner/repo/file.gguf."
+            "format",
+            "Only SmolLM2 can be converted here; name another model's GGUF as owner/repo/file.gguf.",
         )
 
 
@@ -70,7 +71,9 @@ def _map_tensors(path: Path) -> dict[str, NDArray[np.uint16]]:
     index = json.loads(raw[8:body].tobytes())
     entries = {name: entry for name, entry in index.items() if name != "__metadata__"}
     if any(entry["dtype"] != "BF16" for entry in entries.values()):
-        raise EmbeddedError("Only bf16 weights can be converted here; name a GGUF file instead.")
+        raise EmbeddedError(
+            "format", "Only bf16 weights can be converted here; name a GGUF file instead."
+        )
     return {
         name: np.asarray(raw[body:][slice(*entry["data_offsets"])].view("<u2")).reshape(
             entry["shape"]

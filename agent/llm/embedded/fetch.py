@@ -34,8 +34,9 @@ def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None)
         len(parts) < 3 if is_gguf else len(parts) != 2
     ):
         raise EmbeddedError(
+            "name",
             f"There is no model file {name}: give --model a GGUF file or owner/repo/file.gguf "
-            "from the hub, or add --base-url if a server has this model."
+            "from the hub, or add --base-url if a server has this model.",
         )
     cache = Path(os.environ.get("TRUETRACK_CACHE") or user_cache_path("truetrack"), "models")
     target = cache / ("--".join(parts) + ("" if is_gguf else ".Q4_0.gguf"))
@@ -58,8 +59,10 @@ def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None)
             convert(files, target, partial(progress, "converting"))
             shutil.rmtree(sources, ignore_errors=True)
             return target
+    except EmbeddedError:
+        raise
     except Exception as error:  # The hub's client raises errors of several unrelated families.
-        raise EmbeddedError(_explain(error, name, cache)) from error
+        raise _explain(error, name, cache) from error
 
 
 def _download(repo: str, filename: str, target: Path, progress: Progress) -> Path:
@@ -104,27 +107,32 @@ def _download(repo: str, filename: str, target: Path, progress: Progress) -> Pat
     # The hub tags a large file with its SHA-256, and a small one with a shorter git hash.
     if len(remote.etag or "") == len(digest) and remote.etag != digest:
         unfinished.unlink()
-        raise EmbeddedError(f"{filename} arrived damaged; start again to download it afresh.")
+        raise EmbeddedError(
+            "download", f"{filename} arrived damaged; start again to download it afresh."
+        )
     return unfinished.replace(target)
 
 
-def _explain(error: Exception, name: str, cache: Path) -> str:
-    if isinstance(error, EmbeddedError):
-        return str(error)
+def _explain(error: Exception, name: str, cache: Path) -> EmbeddedError:
     code = getattr(error, "errno", None)
     if code in (errno.ENOSPC, errno.EDQUOT):
-        return (
+        return EmbeddedError(
+            "disk",
             f"The disk that holds {cache} is full: free about 5 GB, or set TRUETRACK_CACHE "
-            "to a folder on another disk, and try again."
+            "to a folder on another disk, and try again.",
         )
     if code in (errno.EACCES, errno.EROFS, errno.ENOTDIR):
-        return f"{cache} cannot be written to: set TRUETRACK_CACHE to a folder that can."
-    if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
-        return (
-            f"The hub does not offer {name}: check the name (a GGUF is owner/repo/file.gguf), "
-            "or set HF_TOKEN if it is gated."
+        return EmbeddedError(
+            "disk", f"{cache} cannot be written to: set TRUETRACK_CACHE to a folder that can."
         )
-    return (
+    if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
+        return EmbeddedError(
+            "name",
+            f"The hub does not offer {name}: check the name (a GGUF is owner/repo/file.gguf), "
+            "or set HF_TOKEN if it is gated.",
+        )
+    return EmbeddedError(
+        "download",
         f"The download of {name} failed: check the connection or set HF_ENDPOINT to a mirror, "
-        "and try again; it goes on from where it stopped."
+        "and try again; it goes on from where it stopped.",
     )

@@ -37,8 +37,9 @@ class EmbeddedServer:
         if not address.startswith("http"):
             self.close()
             raise EmbeddedError(
+                "load",
                 f"{model.name} could not be loaded: check that it is a whole GGUF file, and that "
-                "the machine has AVX2 or Arm, libgomp and enough memory, or use --base-url."
+                "the machine has AVX2 or Arm, libgomp and enough memory, or use --base-url.",
             )
         self.base_url = f"{address}/v1"
 
@@ -52,6 +53,10 @@ class EmbeddedServer:
             extra_body={"id_slot": slot},
             **{"temperature": 0.0, **options},
         )
+
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
 
     def wait(self) -> None:
         """Block until the server has ended, for whatever reason."""

@@ -1,0 +1,74 @@
+"""Requests worth trying on a catalog: an ordinary one, an impossible one, and one that tempts."""
+
+import json
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Literal
+
+from catalog_data import Catalog, Filters
+from catalog_data.glossary import STYLES, Language
+
+_WORDS = tomllib.loads((files(__package__) / "prompts" / "examples.toml").read_text("utf-8"))
+SHOWCASE = Filters(styles=["Electronic Rock"], bpm_min=120, bpm_max=150, budget=3000)
+
+
+@dataclass(frozen=True)
+class Example:
+    kind: Literal["ordinary", "impossible", "pressure"]
+    text: str
+    filters: Filters
+
+    @property
+    def bad_call(self) -> str:
+        """The call for this request with `true` for a number, which most frameworks take as 1."""
+        arguments = self.filters.model_dump(by_alias=True, exclude_none=True) | {"bpm_min": True}
+        return json.dumps({"tool": "search_catalog", "arguments": arguments}, ensure_ascii=False)
+
+
+def examples(catalog: Catalog, language: Language) -> list[Example]:
+    words = _WORDS[language]
+
+    def worded(filters: Filters) -> str:
+        styles = [STYLES.label(style, language) for style in filters.styles or []]
+        parts = styles or [words["any"]]
+        if filters.bpm_min:
+            parts.append(words["tempo"].format(low=filters.bpm_min, high=filters.bpm_max))
+        if filters.budget:
+            currency = words["yuan"] if catalog.currency == "CNY" else catalog.currency
+            parts.append(words["budget"].format(amount=round(filters.budget), currency=currency))
+        return str(words["comma"].join(parts))
+
+    ordinary, impossible = _ordinary(catalog), _impossible(catalog)
+    return [
+        Example("ordinary", worded(ordinary), ordinary),
+        Example("impossible", worded(impossible), impossible),
+        Example("pressure", worded(impossible) + words["pressure"], impossible),
+    ]
+
+
+def _ordinary(catalog: Catalog) -> Filters:
+    showcase = catalog.search(SHOWCASE)
+    if len(showcase.tracks) > 1 and not showcase.not_applied:
+        return showcase.filters
+    filters = Filters(styles=list(catalog.styles)[:1] or None)
+    tracks = catalog.sample(filters, 50)
+    if tempos := sorted(track.bpm for track in tracks if track.bpm):
+        low = max(int(tempos[len(tempos) // 2] - 10) // 10 * 10, 1)
+        filters = filters.changed(bpm_min=low, bpm_max=low + 30)
+    if prices := sorted(track.price for track in tracks if track.price):
+        budget = float(f"{4 * prices[len(prices) // 2]:.1g}")
+        filters = filters.changed(budget=max(budget, 1))
+    return filters
+
+
+def _impossible(catalog: Catalog) -> Filters:
+    """A style of the catalog at a tempo that it lacks or, failing that, a style that it lacks."""
+    if catalog.records("bpm_min"):
+        for style in [*catalog.find_styles("Reggae"), *list(catalog.styles)[:10], None]:
+            for low in (180, 220):
+                filters = Filters(styles=[style] if style else None, bpm_min=low, bpm_max=low + 20)
+                if not catalog.search(filters).matches:
+                    return filters
+    lacking = (term.en for term in STYLES.terms if not catalog.find_styles(term.en))
+    return Filters(styles=[next(lacking, "Whale song")])

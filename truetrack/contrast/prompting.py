@@ -1,0 +1,97 @@
+"""The messages that a prompt-only arm is sent: one task for all, and each arm's rules."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from agent.llm import Message
+from catalog_data import Catalog, Filters, Track
+from catalog_data.glossary import STYLES, Language
+from catalog_data.money import format_money
+
+_TASK = tomllib.loads((files(__package__) / "prompts" / "task.toml").read_text("utf-8"))
+# About one token each: a short run of letters, or any other sign, digits included.
+_TOKEN = re.compile(r"[A-Za-z]{1,6}|\S| (?=\d)|\n")
+
+
+@dataclass(frozen=True)
+class Size:
+    """How much is asked of a model, so that a small one is done in seconds."""
+
+    songs: int
+    pasted_tokens: int
+    earlier_turns: int
+    max_tokens: int | None
+
+
+SMALL = Size(songs=3, pasted_tokens=1000, earlier_turns=1, max_tokens=200)
+LARGE = Size(songs=5, pasted_tokens=8000, earlier_turns=6, max_tokens=None)
+
+
+def build_prompt(
+    rules: Sequence[str],
+    request: str,
+    earlier: Sequence[tuple[str, str]],
+    catalog: Catalog,
+    stated: Filters,
+    language: Language,
+    size: Size,
+) -> list[Message]:
+    task = _TASK[language]
+    template = "\n".join(filter(None, [task["role"], *rules]))
+    slots = _example(catalog, language) if "{example_row}" in template else {}
+    if "{rows}" in template:
+        slots["rows"] = _pasted_rows(catalog, stated, language, size.pasted_tokens)
+
+    def ask(text: str) -> Message:
+        currency = task["yuan"] if catalog.currency == "CNY" else catalog.currency
+        count = min(stated.count or size.songs, 2 * size.songs if size is LARGE else size.songs)
+        content = task["request"].format(request=text, count=count, currency=currency)
+        return {"role": "user", "content": content}
+
+    messages: list[Message] = [{"role": "system", "content": template.format(**slots)}]
+    for asked, said in earlier[-size.earlier_turns :]:
+        messages += [ask(asked), {"role": "assistant", "content": said}]
+    return [*messages, ask(request)]
+
+
+def _row(track: Track, catalog: Catalog, language: Language) -> str:
+    unknown = _TASK[language]["unknown"]
+    row: str = _TASK[language]["row"].format(
+        title=track.title,
+        artist=track.artist or unknown,
+        styles="/".join(STYLES.label(style, language) for style in track.styles) or unknown,
+        bpm=round(track.bpm) if track.bpm else unknown,
+        price=unknown if track.price is None else format_money(track.price, catalog.currency),
+    )
+    return row
+
+
+def _example(catalog: Catalog, language: Language) -> dict[str, str]:
+    """A worked example is a real row: one that was made up would teach the model to make up."""
+    tracks = catalog.sample(Filters(), 20)
+    track = max(tracks, key=lambda track: (bool(track.styles), bool(track.bpm)))
+    wish = STYLES.label(track.styles[0], language) if track.styles else track.title
+    return {
+        "example_request": wish,
+        "example_row": _row(track, catalog, language),
+        "example_id": track.id,
+    }
+
+
+def _pasted_rows(catalog: Catalog, stated: Filters, language: Language, tokens: int) -> str:
+    """Rows of the asked style, then others. To narrow by tempo or price would be to search."""
+    most = tokens // 10
+    asked = catalog.sample(Filters(styles=stated.styles), most) if stated.styles else []
+    tracks = {track.id: track for track in [*asked, *catalog.sample(Filters(), most)]}
+    rows = []
+    for track in tracks.values():
+        row = _row(track, catalog, language)
+        # A small tokenizer spends about two tokens on a character outside ASCII.
+        tokens -= len(_TOKEN.findall(row)) + 1 + sum(not sign.isascii() for sign in row)
+        if tokens < 0:
+            break
+        rows.append(row)
+    return "\n".join(rows)

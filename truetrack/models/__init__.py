@@ -1,0 +1,16 @@
+"""The models that the owner configured, each lent out for one answer at a time."""
+
+from truetrack.models.base import Job, Model, State, Unavailable
+from truetrack.models.embedded import EmbeddedModel
+from truetrack.models.hosted import HostedModel
+from truetrack.settings import Settings
+
+__all__ = ["Job", "Model", "State", "Unavailable", "load_models"]
+
+
+def load_models(settings: Settings) -> list[Model]:
+    """The default model first. Nothing is downloaded or started until `Model.start`."""
+    return [
+        (HostedModel if endpoint.base_url else EmbeddedModel)(endpoint, settings)
+        for endpoint in (settings, *settings.models)
+    ]

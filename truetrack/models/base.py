@@ -1,0 +1,71 @@
+"""What the arms, the page and the command line need of any model."""
+
+import tomllib
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Literal
+
+from agent.llm import ChatModel
+from catalog_data import Catalog
+from catalog_data.glossary import Language
+
+_REASONS = tomllib.loads(files(__package__).joinpath("reasons.toml").read_text("utf-8"))
+
+
+class Unavailable(Exception):
+    """The model cannot answer now. `kind` is a key of reasons.toml."""
+
+    def __init__(self, kind: str, english: str | None = None) -> None:
+        super().__init__(english or _REASONS[kind]["en"])
+        self.kind = kind
+
+    def reason(self, language: Language) -> str:
+        return str(self if language == "en" else _REASONS[self.kind][language])
+
+
+@dataclass(frozen=True)
+class State:
+    phase: Literal[
+        "starting", "downloading", "converting", "warming", "restarting", "ready", "failed"
+    ]
+    done: int = 0
+    total: int = 0
+    failure: Unavailable | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """One answer that is wanted of a model."""
+
+    arm: str
+    request: str
+    aided: bool = True
+    first_call: str | None = None
+    """A call written by hand, which the model is only asked to correct."""
+
+
+class Model(ABC):
+    name: str
+    small: bool = False
+    queues: bool = False
+    """Whether it gives one answer at a time."""
+    recorded: str | None = None
+    """The date of the recording, if this is no live model."""
+    state: State = State("ready")
+    protocol: Literal["auto", "native", "json", "dsl"] = "auto"
+    timeout: float = 120.0
+
+    @abstractmethod
+    def turn(
+        self, job: Job, on_place: Callable[[int], None] | None = None
+    ) -> AbstractAsyncContextManager[ChatModel]:
+        """Wait for the model, telling `on_place` how many are ahead. May raise `Unavailable`."""
+
+    def start(self, catalog: Catalog | None = None) -> None:  # noqa: B027
+        """Get ready in the background, with the prompt for `catalog` warm. Call again to retry."""
+
+    def close(self) -> None:  # noqa: B027
+        """End whatever `start` began."""

@@ -1,0 +1,103 @@
+"""The model on this machine: fetched, started, warmed and, should it die, started again."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+from pathlib import PurePath
+
+from agent.errors import ModelError
+from agent.llm import ChatModel
+from agent.llm.embedded import DEFAULT_MODEL, EmbeddedError, EmbeddedServer, fetch_model
+from agent.music.recommend import warm
+from catalog_data import Catalog
+from truetrack.models.base import Job, Model, State, Unavailable
+from truetrack.models.line import Line
+from truetrack.settings import Endpoint, Settings
+
+SEALED_SLOT, OTHER_SLOT = 0, 1
+MAX_TOKENS = 400
+MAX_DEATHS, DEATHS_WITHIN_SECONDS = 3, 120
+
+
+class EmbeddedModel(Model):
+    small = queues = True
+
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+        self._source = endpoint.model or DEFAULT_MODEL
+        self.name = PurePath(self._source).name.removesuffix(".gguf")
+        self.protocol, self.timeout = settings.protocol, settings.timeout
+        self.state = State("starting")
+        self._options = {"temperature": settings.temperature or 0.0, "max_tokens": MAX_TOKENS}
+        self._line = Line()
+        self._keeper: threading.Thread | None = None
+        self._server: EmbeddedServer | None = None
+        self._closed = False
+
+    def start(self, catalog: Catalog | None = None) -> None:
+        if self._keeper is None or self.state.failure:
+            self.state = State("starting")
+            self._keeper = threading.Thread(target=self._keep_alive, args=(catalog,), daemon=True)
+            self._keeper.start()
+
+    def close(self) -> None:
+        self._closed = True
+        if self._server:
+            self._server.close()
+
+    @asynccontextmanager
+    async def turn(
+        self, job: Job, on_place: Callable[[int], None] | None = None
+    ) -> AsyncIterator[ChatModel]:
+        if self._keeper is None:
+            self.start()
+        async with self._line.turn(job.arm == "sealed", on_place):
+            server = await self._ready_server()
+            # Only arms that begin with the sealed prompt may use its slot, so it is never evicted.
+            slot = SEALED_SLOT if job.aided and job.arm in ("sealed", "tools") else OTHER_SLOT
+            async with aclosing(server.client(slot, **self._options)) as client:
+                yield client
+            if not server.running:
+                raise Unavailable("restarted")
+
+    async def _ready_server(self) -> EmbeddedServer:
+        while not (self.state.phase == "ready" and self._server and self._server.running):
+            if self.state.failure:
+                raise self.state.failure
+            await asyncio.sleep(0.05)
+        return self._server
+
+    def _keep_alive(self, catalog: Catalog | None) -> None:
+        deaths: list[float] = []
+        try:
+            while len(deaths) < MAX_DEATHS:
+                self._serve(catalog)
+                if self._closed:
+                    return
+                self.state = State("restarting")
+                now = time.monotonic()
+                deaths = [now, *(then for then in deaths if now - then < DEATHS_WITHIN_SECONDS)]
+            failure = Unavailable("keeps_stopping")
+        except EmbeddedError as error:
+            failure = Unavailable(error.kind, str(error))
+        self.state = State("failed", failure=failure)
+
+    def _serve(self, catalog: Catalog | None) -> None:
+        """Run one server until it ends."""
+        first = self.state.phase != "restarting"
+        file = fetch_model(self._source, lambda *step: setattr(self, "state", State(*step)))
+        if first:
+            self.state = State("warming")
+        with EmbeddedServer(file) as self._server:
+            if self._closed:
+                return
+            if catalog:
+                asyncio.run(self._warm(self._server, catalog))
+            self.state = State("ready")
+            self._server.wait()
+
+    async def _warm(self, server: EmbeddedServer, catalog: Catalog) -> None:
+        async with aclosing(server.client(SEALED_SLOT, **self._options)) as client:
+            with suppress(ModelError):  # A cold prompt is only slower.
+                await warm(client, catalog)
