@@ -1,0 +1,139 @@
+"""Names of styles and moods in English and Chinese, and the one key by which names are matched."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Language = Literal["en", "zh"]
+DATA = Path(__file__).parent / "data"
+
+_FIRST_CJK = "\u2e80"
+# Letters with a stroke or a ligature, which Unicode does not decompose.
+_PLAIN = {"&": "and", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+# Endings that add nothing to a name: "爵士乐", "rock music".
+_ENDINGS = ("music", "songs", "style", "音乐", "风格", "歌曲", "乐", "曲", "歌", "风", "的", "类")
+
+
+@cache
+def _simplifications() -> dict[int, str]:
+    # OpenCC's character table without its phrase converter: one character stays one character,
+    # so positions in a text hold, and a million titles take one `translate`.
+    package = find_spec("opencc")
+    assert package and package.origin
+    table = Path(package.origin).with_name("dictionary") / "TSCharacters.txt"
+    return {ord(line[0]): line[2] for line in table.read_text("utf-8").splitlines()}
+
+
+def simplified(text: str) -> str:
+    """The text in simplified characters, at the same length."""
+    return text if text.isascii() else text.translate(_simplifications())
+
+
+class _Folding(dict[int, str | None]):
+    """A `str.translate` table that works out each character when it is first met."""
+
+    def __missing__(self, code: int) -> str | None:
+        letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+        kept = [_PLAIN.get(c, c) for c in letters if c == "&" or _tells_apart(c)]
+        folded = "".join(simplified(c) if c >= _FIRST_CJK else c for c in kept)
+        self[code] = folded or None
+        return self[code]
+
+
+def _tells_apart(character: str) -> bool:
+    # Marks are accents in European scripts, but vowels and voicing in Indic scripts and kana.
+    is_mark = unicodedata.category(character).startswith("M")
+    return character.isalnum() or (is_mark and "\u0900" <= character < "\ufe00")
+
+
+_FOLDING = _Folding()
+_FOLDING_LINES = _Folding({ord("\n"): "\n"})
+
+
+def fold(text: str) -> str:
+    """The key by which names match: case, width, accents, traditional characters, "&" for "and",
+    punctuation and spaces make no difference. A name of signs alone ("???") is its own key."""
+    return text.translate(_FOLDING) or text.strip()
+
+
+def fold_lines(lines: str) -> str:
+    """Fold each line of a text at once. A line of signs alone comes back empty."""
+    return lines.translate(_FOLDING_LINES)
+
+
+def _is_chinese(text: str) -> bool:
+    return any(character >= _FIRST_CJK for character in text)
+
+
+class Term(NamedTuple):
+    """A style or a mood."""
+
+    en: str
+    zh: str
+    spellings: tuple[str, ...]
+    """Every way to say it: `en`, `zh`, other forms of those names, and synonyms."""
+    synonyms: tuple[str, ...] = ()
+    """The spellings that a catalog might keep apart from it, as some do "Rap" from "Hip-Hop"."""
+    near: tuple[str, ...] = ()
+    """English names of the closest other terms, closest first."""
+
+
+class Glossary:
+    """The terms of one data file, read when first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        lines = self._path.read_text("utf-8").splitlines()
+        return [_read_term(line) for line in lines if line and not line.startswith("#")]
+
+    @cached_property
+    def _by_key(self) -> dict[str, Term]:
+        return {fold(spelling): term for term in self.terms for spelling in term.spellings}
+
+    def _known_key(self, name: str) -> str | None:
+        key = fold(name)
+        stems = (key.removesuffix(ending) for ending in ("", *_ENDINGS))
+        return next((stem for stem in stems if stem in self._by_key), None)
+
+    def find(self, name: str) -> Term | None:
+        key = self._known_key(name)
+        return self._by_key[key] if key else None
+
+    def label(self, name: str, language: Language) -> str:
+        """The name in a language: as given if it is in that language already, or is unknown."""
+        if _is_chinese(name) == (language == "zh") or not (term := self.find(name)):
+            return name
+        return term.zh if language == "zh" else term.en
+
+    def identity(self, name: str) -> str:
+        """A key that all forms of one name share ("R&B", "RnB", "节奏布鲁斯"), but no synonym."""
+        return _identity(self, name)
+
+    def shared(self, some: Iterable[str], others: Iterable[str]) -> bool:
+        """Whether two lists have a name in common, in whatever form."""
+        return not set(map(self.identity, some)).isdisjoint(map(self.identity, others))
+
+
+@lru_cache(maxsize=4096)
+def _identity(glossary: Glossary, name: str) -> str:
+    if not (key := glossary._known_key(name)):
+        return fold(name)
+    term = glossary._by_key[key]
+    return key if key in map(fold, term.synonyms) else fold(term.en)
+
+
+def _read_term(line: str) -> Term:
+    names, synonyms, near = (
+        tuple(filter(None, map(str.strip, part.split(",")))) for part in line.split("|")
+    )
+    return Term(names[0], names[1], names + synonyms, synonyms, near)
+
+
+STYLES = Glossary(DATA / "styles.txt")
+MOODS = Glossary(DATA / "moods.txt")
