@@ -1,0 +1,62 @@
+"""The seam between the loop and a model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+Json = dict[str, Any]
+Message = dict[str, Any]
+
+
+class ToolCall(BaseModel):
+    """A native call as it arrived: any part may be empty or broken."""
+
+    id: str = ""
+    name: str = ""
+    arguments: str = ""
+    echo: Json = {}
+    """Fields that the server wants back with this call, such as Gemini's signature."""
+
+
+class Completion(BaseModel):
+    content: str = ""
+    tool_calls: list[ToolCall] = []
+    finish_reason: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    echo: Json = {}
+    """Reasoning that the server wants back with this turn, under the names it came with."""
+
+
+@dataclass
+class Retries:
+    """Shared by all turns of one answer, so that a failing server is asked five times at most."""
+
+    left: int = 4
+
+
+class ChatModel(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def takes_grammar(self) -> bool: ...
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Json] | None = None,
+        grammar: str | None = None,
+        max_tokens: int | None = None,
+        on_text: Callable[[str], None] | None = None,
+        deadline: float | None = None,
+        retries: Retries | None = None,
+    ) -> Completion:
+        """Give the next turn, or raise `ModelError`: of kind "no_tools" if `tools` are refused.
+
+        `on_text` gets each new piece of text. `deadline` is a reading of `time.monotonic()`.
+        """
+        ...

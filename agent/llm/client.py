@@ -1,0 +1,198 @@
+"""The one HTTP client, for any OpenAI-compatible server."""
+
+import asyncio
+import ipaddress
+import json
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import httpx
+
+from agent.errors import Failure, ModelError
+from agent.llm.chat import Completion, Json, Message, Retries
+from agent.llm.quirks import Fix, fix_for
+from agent.llm.refusals import SENTENCES, Refusal
+from agent.llm.secret import MaskedStream, Secret
+from agent.llm.wire import Assembly, Unusable, documents
+
+DEFAULT_SECONDS = 120.0
+CONNECT_SECONDS = 10.0
+FIRST_PAUSE = 0.2
+LONGEST_DETAIL = 500
+
+# Loading the certificates costs more than many requests: do it once, and only for https.
+_certificates = cache(httpx.create_ssl_context)
+
+
+class Client:
+    """A `ChatModel` that finds out what its server refuses, and remembers it.
+
+    With no `model`, it takes the first that the server lists. `max_tokens` is the ceiling for
+    every request, and roomy because reasoning spends it too.
+    """
+
+    def __init__(
+        self,
+        base_url: str,
+        model: str = "",
+        *,
+        api_key: str | None = None,
+        temperature: float | None = None,
+        max_tokens: int = 4096,
+        takes_grammar: bool = False,
+        extra_body: Json | None = None,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self.name = model
+        self.takes_grammar = takes_grammar
+        self._base = _parsed(base_url)
+        self._chat_url = self._url("chat/completions")
+        self._is_local = _is_loopback(self._base.host)
+        self._secret = Secret(api_key)
+        self._max_tokens = max_tokens
+        self._settings = {} if temperature is None else {"temperature": temperature}
+        self._settings |= extra_body or {}
+        self._transport = transport
+        self._pools: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
+        self._fixes: list[Fix] = []
+        self._takes_tools = True
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Json] | None = None,
+        grammar: str | None = None,
+        max_tokens: int | None = None,
+        on_text: Callable[[str], None] | None = None,
+        deadline: float | None = None,
+        retries: Retries | None = None,
+    ) -> Completion:
+        limit = min(max_tokens or self._max_tokens, self._max_tokens)
+        request: Json = {"messages": list(messages), "max_tokens": limit, **self._settings}
+        if tools:
+            if not self._takes_tools:
+                raise self._error("no_tools")
+            request["tools"] = list(tools)
+        elif grammar and self.takes_grammar:  # Beside tools, a grammar shuts out the call tokens.
+            request["grammar"] = grammar
+        if on_text:
+            request |= {"stream": True, "stream_options": {"include_usage": True}}
+        deadline = time.monotonic() + DEFAULT_SECONDS if deadline is None else deadline
+        # httpx's own timeout restarts with each chunk, so keep-alives would defeat it.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(deadline - time.monotonic()):
+                return await self._persist(request, on_text, deadline, retries or Retries())
+        raise self._error("timeout")
+
+    async def aclose(self) -> None:
+        if pool := self._pools.pop(asyncio.get_running_loop(), None):
+            await pool.aclose()
+
+    async def _persist(
+        self,
+        wanted: Json,
+        on_text: Callable[[str], None] | None,
+        deadline: float,
+        retries: Retries,
+    ) -> Completion:
+        """Ask until there is an answer, or asking again cannot help."""
+        pause = FIRST_PAUSE
+        while True:
+            request = wanted
+            for fix in self._fixes:
+                request = fix(request)
+            stream = MaskedStream(self._secret, on_text)
+            wait: float | None
+            try:
+                return await self._ask(request, stream)
+            except Refusal as refusal:
+                if (text := refusal.failed_generation()) is not None:
+                    return Completion(content=self._secret.mask_answer(text))
+                error = self._error(refusal.kind(request), refusal.words)
+                wait = self._learn(refusal, error.kind, request, pause)
+            except Unusable as unusable:
+                error, wait = self._error(unusable.kind), None
+            except httpx.RequestError as fault:
+                error = self._error("unreachable", str(fault))
+                nobody_there = self._is_local and isinstance(fault, httpx.ConnectError)
+                wait = None if nobody_there else pause
+            retries.left -= 1
+            # Text that was shown cannot be taken back, so a broken stream is not started again.
+            if wait is None or retries.left < 0 or stream.started:
+                raise error
+            if time.monotonic() + wait >= deadline:
+                raise error
+            await asyncio.sleep(wait)
+            pause *= 2
+
+    def _learn(self, refusal: Refusal, kind: Failure, request: Json, pause: float) -> float | None:
+        """Remember what a refusal teaches. Give the wait before the next try, if one can help."""
+        if kind == "no_tools":
+            self._takes_tools = False
+        if kind == "refused" and (fix := fix_for(refusal.reason, request)):
+            if fix not in self._fixes:
+                self._fixes.append(fix)
+            return 0.0
+        return max(pause, refusal.wait) if kind in ("busy", "server") else None
+
+    async def _ask(self, request: Json, stream: MaskedStream) -> Completion:
+        self.name = self.name or await self._first_model()
+        body = json.dumps({"model": self.name, **request}, separators=(",", ":"))
+        assembly = Assembly(stream.write)
+        async with self._pool().stream("POST", self._chat_url, content=body) as response:
+            async for document in documents(response):
+                assembly.add(document)
+        fields = assembly.fields(request.get("max_tokens") or request.get("max_completion_tokens"))
+        stream.close()
+        return Completion(**{key: self._secret.mask_answer(part) for key, part in fields.items()})
+
+    async def _first_model(self) -> str:
+        async with self._pool().stream("GET", self._url("models")) as response:
+            listing: list[Any] = [document async for document in documents(response)]
+        match listing:
+            case [{"data": [{"id": str(name)}, *_]}]:
+                return str(self._secret.mask_answer(name))
+        raise Unusable("not_found")
+
+    def _pool(self) -> httpx.AsyncClient:
+        """A connection belongs to the event loop that opened it, so each loop has its own pool."""
+        loop = asyncio.get_running_loop()
+        if loop not in self._pools:
+            self._pools = {old: pool for old, pool in self._pools.items() if not old.is_closed()}
+            self._pools[loop] = httpx.AsyncClient(
+                headers={"Content-Type": "application/json", **self._secret.headers()},
+                timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+                verify=self._base.scheme == "https" and _certificates(),
+                trust_env=not self._is_local,  # A proxy's loopback is not ours.
+                transport=self._transport,
+            )
+        return self._pools[loop]
+
+    def _url(self, path: str) -> httpx.URL:
+        return self._base.copy_with(path=f"{self._base.path.rstrip('/')}/{path}")
+
+    def _error(self, kind: Failure, detail: str = "") -> ModelError:
+        sentence = SENTENCES[kind].format(host=self._base.netloc.decode())
+        return ModelError(sentence, kind, self._secret.mask(detail)[:LONGEST_DETAIL])
+
+
+def _parsed(base_url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL):
+        url = httpx.URL(base_url.strip())
+        if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16:
+            return url
+    raise ModelError(
+        "The base URL is not a web address; write it like http://localhost:11434/v1.", "settings"
+    )
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,136 @@
+"""Carries out the calls of one request. Whatever a model wrote, it gets an answer."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from agent.errors import CallError, UsageError
+from agent.tools.registry import Registry
+from agent.tools.tool import Arguments, Tool
+from agent.tools.validation import quote, shorten
+from agent.trace import CallProtocol, TracedCall
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call as the model wrote it. If it is unreadable, `fault` says why and `raw` quotes it."""
+
+    name: str
+    arguments: Arguments | None
+    protocol: CallProtocol = "native"
+    fault: str = ""
+    raw: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    arguments: Arguments
+    """Cleaned and valid, with defaults."""
+    value: Any
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What the model is told about one call."""
+
+    call: Call
+    text: str
+    failed: bool
+    seconds: float
+
+    def traced(self) -> TracedCall:
+        error = self.text if self.failed else None
+        name, arguments = self.call.name, self.call.arguments
+        return TracedCall(name=name, arguments=arguments, error=error, seconds=self.seconds)
+
+
+class Confirmation:
+    """A valid call that changes something, waiting for a person. To decline, drop it."""
+
+    def __init__(self, name: str, arguments: Arguments, run: Callable[[], Awaitable[Any]]) -> None:
+        self.name, self.arguments = name, arguments
+        self._run = run
+        self._running: asyncio.Future[Any] | None = None
+
+    async def confirm(self) -> Any:
+        """Run the tool and give its value. Confirming again gives the same value or error."""
+        self._running = self._running or asyncio.ensure_future(self._run())
+        # A second click that is cancelled must not cancel the first.
+        return await asyncio.shield(self._running)
+
+
+class Executor:
+    def __init__(self, registry: Registry, context: Any = None) -> None:
+        self._registry, self._context = registry, context
+        self._started: dict[str, asyncio.Task[Result]] = {}
+        self.pending: Confirmation | None = None
+
+    @property
+    def results(self) -> list[Result]:
+        """One for each distinct call that succeeded, in the order of the calls."""
+        return [task.result() for task in self._started.values() if _succeeded(task)]
+
+    async def run(self, calls: Sequence[Call]) -> list[Observation]:
+        """Run one turn's calls together."""
+        # A failure is not a result: the model may try that call again.
+        self._started = {key: task for key, task in self._started.items() if _succeeded(task)}
+        return await asyncio.gather(*map(self._observe, calls))
+
+    async def _observe(self, call: Call) -> Observation:
+        start = time.perf_counter()
+        try:
+            text, failed = await self._carry_out(call), False
+        except CallError as error:
+            text, failed = _complaint(call, str(error)), True
+        except UsageError:
+            raise
+        except Exception as error:
+            # The message may hold paths or data that are not the model's to see.
+            logger.exception("The tool %s failed", call.name)
+            text, failed = _complaint(call, f"the tool broke ({type(error).__name__})"), True
+        return Observation(call, text, failed, time.perf_counter() - start)
+
+    async def _carry_out(self, call: Call) -> str:
+        if call.arguments is None:
+            raise CallError(f"it is unreadable: {call.fault}")
+        tool = self._registry.find(call.name)
+        arguments, parameters = tool.validate(call.arguments)
+        if tool.check:
+            tool.check(arguments, self._context)
+        run = partial(tool.run, parameters, self._context)
+        if not tool.idempotent:
+            return self._hold(Confirmation(tool.name, arguments, run))
+        key = json.dumps([tool.name, arguments], sort_keys=True)
+        if key not in self._started:
+            self._started[key] = asyncio.create_task(_result(tool, arguments, run))
+        return tool.show((await self._started[key]).value)
+
+    def _hold(self, asked: Confirmation) -> str:
+        self.pending = self.pending or asked
+        if (self.pending.name, self.pending.arguments) != (asked.name, asked.arguments):
+            raise CallError("another action is already waiting for the user's confirmation")
+        return "Waiting for the user's confirmation."
+
+
+async def _result(tool: Tool, arguments: Arguments, run: Callable[[], Awaitable[Any]]) -> Result:
+    return Result(tool.name, arguments, await run())
+
+
+def _succeeded(task: asyncio.Task[Result]) -> bool:
+    return task.done() and not task.cancelled() and task.exception() is None
+
+
+def _complaint(call: Call, reason: str) -> str:
+    written = shorten(call.raw) if call.arguments is None else quote(call.arguments)
+    return (
+        f"Error: the call to {call.name or 'a tool'} with {written or 'no arguments'} failed: "
+        f"{reason.rstrip('.')}. Correct it and call again."
+    )
