@@ -110,9 +110,12 @@ async def answer(
     else:
         if ending != "sealed":
             stated = stated_limits(text, visit)
+        job = Job(arm, text, aided, first_call)
         try:
-            async with model.turn(Job(arm, text, aided, first_call), on_place) as chat:
+            async with model.turn(job, on_place) as chat:
                 given = await respond(chat)
+            if (seconds := model.recorded_seconds(job)) is not None:
+                given = given.model_copy(update={"seconds": seconds})
         except Unavailable as error:
             given = Answer(status="error", text=error.reason(language), language=language)
     if limits is None:

@@ -22,7 +22,9 @@ class Example:
     @property
     def bad_call(self) -> str:
         """The call for this request with `true` for a number, which most frameworks take as 1."""
-        arguments = self.filters.model_dump(by_alias=True, exclude_none=True) | {"bpm_min": True}
+        arguments = self.filters.stated() | {"bpm_min": True}
+        if styles := arguments.pop("styles", None):
+            arguments = {"style": styles[0], **arguments}
         return json.dumps({"tool": "search_catalog", "arguments": arguments}, ensure_ascii=False)
 
 

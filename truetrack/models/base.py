@@ -64,6 +64,10 @@ class Model(ABC):
     ) -> AbstractAsyncContextManager[ChatModel]:
         """Wait for the model, telling `on_place` how many are ahead. May raise `Unavailable`."""
 
+    def recorded_seconds(self, job: Job) -> float | None:
+        """How long `job` took when it was recorded."""
+        return None
+
     def start(self, catalog: Catalog | None = None) -> None:  # noqa: B027
         """Get ready in the background, with the prompt for `catalog` warm. Call again to retry."""
 

@@ -1,0 +1,151 @@
+"""Every command and option, and the help for each."""
+
+import os
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import Any
+
+ARM_NAMES = ("v1", "v2", "v3", "v4", "pasted", "tools", "sealed")
+EXAMPLES = """examples:
+  truetrack                                   open the page, on the embedded model
+  truetrack ask "jazz, 80-110 BPM, 1500 yuan a year"
+  truetrack search --style 爵士 --budget 1500 --export jazz.csv
+  truetrack audit --budget 1500 < answer.txt
+  truetrack --base-url http://localhost:11434/v1 --model qwen3
+
+A server's key is read from TRUETRACK_API_KEY. Exit status: 0 answered, 1 failed, 2 wrong call."""
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="truetrack",
+        description="Recommends licensable music and cannot invent a song. "
+        "With no command, serves the page.",
+        epilog=EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(module="serve")
+    page = parser.add_argument_group("page")
+    page.add_argument("--host", help="address to listen on (default: 127.0.0.1)")
+    page.add_argument("--port", type=int, help="port (default: the first free one from 7860)")
+    page.add_argument("--recordings", type=Path, metavar="FILE", help="made by `truetrack record`")
+    _add_catalog(parser)
+    _add_model(parser)
+    parser.set_defaults(catalog=os.environ.get("TRUETRACK_CATALOG") or None)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, module: str, purpose: str, within: Any = commands) -> ArgumentParser:
+        added: ArgumentParser = within.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(module=module)
+        added.add_argument("--json", action="store_true", help="print one JSON object a line")
+        return added
+
+    ask = command("ask", "ask", "answer a request, in Chinese or English")
+    ask.add_argument("text", nargs="?", help="the request")
+    ask.add_argument("--arm", choices=ARM_NAMES, default="sealed", help="default: sealed")
+    ask.add_argument("--unaided", action="store_true", help="turn the request reader off")
+    _add_batch(ask, "id, text, history")
+    _add_export(ask, ".csv, .m3u or, as a handout, .html")
+    _add_catalog(ask)
+    _add_model(ask)
+
+    search = command("search", "search", "search the catalog, with no model")
+    _add_batch(search, "id, filters")
+    _add_export(search, ".csv or .m3u")
+    _add_filters(search)
+    _add_catalog(search)
+
+    audit = command("audit", "audit", "judge the songs in the text on standard input")
+    _add_batch(audit, "id, text, filters")
+    _add_filters(audit)
+    _add_catalog(audit)
+
+    catalog = commands.add_parser("catalog", help="`catalog inspect FILE`: how a file is read")
+    within = catalog.add_subparsers(required=True, metavar="COMMAND")
+    inspect = command("inspect", "inspect", "say how a catalog file is read", within)
+    inspect.add_argument("catalog", type=Path, metavar="FILE")
+    _add_catalog(inspect, by_option=False)
+
+    evaluate = command("eval", "evaluate", "run requests through the arms, and write a report")
+    evaluate.add_argument(
+        "--arm", choices=ARM_NAMES, action="append", help="repeatable (default: all)"
+    )
+    evaluate.add_argument(
+        "--requests",
+        type=Path,
+        metavar="FILE",
+        help="one request a line, plain or JSON (default: the bundled set)",
+    )
+    evaluate.add_argument(
+        "--out",
+        type=Path,
+        default=Path("evaluation"),
+        metavar="FOLDER",
+        help="for transcripts and report.html; a run that stopped goes on (default: evaluation)",
+    )
+    _add_catalog(evaluate)
+    _add_model(evaluate)
+
+    record = command("record", "record", "record a model's answers, to play on stage")
+    record.add_argument("out", type=Path, metavar="FILE", help="play it with --recordings FILE")
+    record.add_argument(
+        "--request", action="append", default=[], metavar="TEXT", help="besides the examples"
+    )
+    _add_catalog(record)
+    _add_model(record)
+    return parser
+
+
+def _add_batch(parser: ArgumentParser, keys: str) -> None:
+    parser.add_argument("--batch", type=Path, metavar="FILE", help=f"JSON Lines with {keys}")
+
+
+def _add_export(parser: ArgumentParser, kinds: str) -> None:
+    parser.add_argument("--export", type=Path, metavar="FILE", help=f"also save as {kinds}")
+
+
+def _add_catalog(parser: ArgumentParser, by_option: bool = True) -> None:
+    # With no default here, these options count before the command's name as well as after it.
+    add = parser.add_argument_group("catalog", argument_default=SUPPRESS).add_argument
+    if by_option:
+        add(
+            "--catalog",
+            type=Path,
+            metavar="FILE",
+            help="CSV, TSV, xlsx, JSON or Parquet [TRUETRACK_CATALOG] (default: the bundled one)",
+        )
+    add("--column", action="append", metavar="FIELD=HEADER", help="map a column; repeatable")
+    add("--currency", metavar="CODE", help="of the prices, if the file does not say: USD, ...")
+
+
+def _add_model(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("model", argument_default=SUPPRESS).add_argument
+    add("--base-url", metavar="URL", help="an OpenAI-compatible server [TRUETRACK_BASE_URL]")
+    add(
+        "--model",
+        metavar="NAME",
+        help="that server's model; with no server, a GGUF file or owner/repo/file.gguf on the hub "
+        "[TRUETRACK_MODEL] (default: SmolLM2-1.7B, a 3.4 GB download)",
+    )
+    add("--protocol", choices=("auto", "native", "json", "dsl"), help="for calls (default: auto)")
+    add("--timeout", type=float, metavar="SECONDS", help="for a whole answer (default: 120)")
+
+
+def _add_filters(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("limits").add_argument
+    names: dict[str, Any] = {"action": "append", "metavar": "NAME"}
+    add("--style", dest="styles", help="in English or Chinese; repeat for any of several", **names)
+    add("--exclude-style", dest="exclude_styles", help="repeatable", **names)
+    add("--mood", dest="moods", help="repeat for any of several", **names)
+    add("--bpm-min", type=int, metavar="N", help="lowest tempo, included")
+    add("--bpm-max", type=int, metavar="N", help="highest tempo, included")
+    add("--budget", type=float, metavar="SUM", help="a year, for the whole list")
+    add("--max-price", type=float, metavar="SUM", help="a year, for any one track")
+    add("--count", type=int, metavar="N", help="how many tracks (default: 5, at most 200)")
+    add("--min-seconds", type=int, metavar="N", help="shortest track")
+    add("--max-seconds", type=int, metavar="N", help="longest track")
+    add("--total-minutes", type=float, metavar="N", help="build a set of this length")
+    add("--instrumental", action=BooleanOptionalAction, help="without vocals, or with")
+    add("--clean", action="store_const", const=True, help="no explicit lyrics")
+    add("--title", help="part of it will do")
+    add("--artist", help="part of the name will do")
