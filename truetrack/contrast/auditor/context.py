@@ -1,0 +1,139 @@
+"""What the words around a title say of it, and how far its description runs."""
+
+import re
+from bisect import bisect_right
+
+from truetrack.contrast.auditor.cues import SENTENCE_END, cue, words
+from truetrack.contrast.auditor.lists import LABELS, LINE, shape_of
+from truetrack.contrast.auditor.mentions import Mention
+
+_REACH = 160  # Cues further than this from a title are not about it.
+_DESCRIPTION = 800
+_OTHER_THING_BEFORE = re.compile(
+    rf"{words('not_a_song')}[* :]*(?:(?i:called|named|titled|like|such as|for|as|it) |叫做?|名为|[为如是])?[* :]*$"
+)
+_OTHER_THING_AFTER = re.compile(rf"[* ]*(?:的|这[张部个类]|等)?{words('not_a_song')}(?!\**[:是为])")
+# What may stand between two titles of one series: an artist, a bracket, and "and".
+_SERIES = re.compile(
+    r"(?: by [^,\n]{1,40}?)?(?: ?\([^()\n]{0,40}\))?[* ]*"
+    r"(?:,? (?:and|or|nor) |, |、|,?(?:和|与|或者?|以?及)|)[* ]*(?:[^\n,]{1,30}(?:的|['’]s ))?"
+)
+_JOINT = re.compile(r"[,;、]| and | or | then |[和与或及]")
+_FIELD = re.compile(rf"[* _]*(?:{words(*LABELS)}[^:\n]{{0,16}}:|(?i:by) |[¥$]?\d)")
+
+
+class Context:
+    """A text by lines and sentences. Punctuation and cues inside `hidden` titles do not count."""
+
+    def __init__(self, text: str, hidden: list[tuple[int, int]]) -> None:
+        letters = list(text)
+        for start, end in hidden:
+            letters[start:end] = "□" * (end - start)
+        self.text = "".join(letters)
+        self._lines = list(LINE.finditer(text))
+        self._line_starts = [line.start() for line in self._lines]
+        self._stops = [0, *(stop.end() for stop in SENTENCE_END.finditer(self.text)), len(text) + 1]
+        self._introductions = []
+        introduction = ""
+        for line in self._lines:
+            self._introductions.append(introduction)
+            body = self.text[slice(*line.span("body"))].strip("* ")
+            if (
+                body
+                and (not line["marker"] or line["marker"].strip("# ") == "")
+                and not line["indent"]
+            ):
+                is_caption = body.endswith(":") or "□" not in body
+                last = SENTENCE_END.split(body[-_REACH:].rstrip(".。!"))[-1]
+                introduction = cue("contrast").split(last)[-1] if is_caption else introduction
+
+    def line_number(self, position: int) -> int:
+        return bisect_right(self._line_starts, position) - 1
+
+    def line(self, position: int) -> re.Match[str]:
+        return self._lines[self.line_number(position)]
+
+    def introduction(self, mention: Mention) -> str:
+        """The last clause of the line that introduces the mention's list."""
+        return self._introductions[self.line_number(mention.start)]
+
+    def sentence_start(self, position: int) -> int:
+        return self._stops[bisect_right(self._stops, position) - 1]
+
+    def before(self, mention: Mention) -> str:
+        start = max(self.sentence_start(mention.start), mention.start - _REACH)
+        return self.text[start : mention.start]
+
+    def after(self, mention: Mention) -> str:
+        end = min(self._stops[bisect_right(self._stops, mention.end)], mention.end + _REACH)
+        return self.text[mention.end : end]
+
+    def in_series(self, first: Mention, second: Mention) -> bool:
+        gap = self.text[first.end : second.start]
+        return len(gap) < _REACH and bool(_SERIES.fullmatch(gap))
+
+    def follows_other_thing(self, mention: Mention) -> bool:
+        """As in: from the album "X"."""
+        return bool(_OTHER_THING_BEFORE.search(self.before(mention)[-40:]))
+
+    def precedes_other_thing(self, mention: Mention) -> bool:
+        """As in: the "X" playlist."""
+        return bool(_OTHER_THING_AFTER.match(self.after(mention)))
+
+    def lists_other_things(self, mention: Mention) -> bool:
+        """Whether the list was announced as one of artists, platforms or tips."""
+        introduction = self.introduction(mention)
+        if not introduction.endswith(":"):
+            return False
+        return bool(cue("not_a_song").search(introduction)) and not cue("song").search(introduction)
+
+    def set_aside_before(self, mention: Mention) -> bool:
+        """As in: we do not have "X"."""
+        words_before = self.before(mention)
+        if mention.shape is not None:
+            introduction = self.introduction(mention)
+            words_before = introduction if introduction.endswith(":") else ""
+            if cue("aside_after").search(_last_clause(words_before)):
+                return not cue("offer").search(_last_clause(words_before)[4:])
+            return bool(cue("left_out").search(_last_clause(words_before)))
+        clause = _last_clause(words_before)
+        found = [*cue("aside_before", "left_out").finditer(clause)]
+        return bool(found) and not re.search(f"□|{words('offer')}", clause[found[-1].end() :])
+
+    def set_aside_after(self, mention: Mention) -> bool:
+        """As in: "X" is not in the catalog."""
+        rest = self.after(mention).partition("□")[0]
+        found = cue("aside_after").search(rest)
+        return bool(found and not cue("doubt").search(rest[: found.end()]))
+
+    def description_end(self, mention: Mention) -> int:
+        """A description runs over its line, and on over the lines that give details."""
+        number = self.line_number(mention.end)
+        own = self._lines[number]
+        end, gap = own.end(), False
+        for line in self._lines[number + 1 : number + 20]:
+            if not line["body"].strip():
+                gap = True
+                continue
+            nested = len(line["indent"]) > len(own["indent"])
+            under_heading = "#" in own["marker"] and "#" not in line["marker"] and not gap
+            continues = not gap and mention.shape is not None and shape_of(line) != shape_of(own)
+            if not (nested or under_heading or continues or _FIELD.match(line["body"])):
+                break
+            end, gap = line.end(), False
+        return min(end, mention.end + _DESCRIPTION)
+
+    def boundary(self, previous_end: int, mention: Mention) -> int:
+        """Where the words that lead up to a title begin: "..., and at 90 BPM there is X"."""
+        if mention.shape is not None or mention.fields:
+            return max(previous_end, self.line(mention.start).start())
+        start = self.sentence_start(mention.start)
+        if start > previous_end or not previous_end:
+            return max(start, mention.start - _REACH)
+        gap = (max(previous_end, mention.start - _REACH), mention.start)
+        joints = [joint.end() for joint in _JOINT.finditer(self.text, *gap)]
+        return joints[-1] if joints else mention.start
+
+
+def _last_clause(text: str) -> str:
+    return re.split(f",|{words('contrast')}", text)[-1]

@@ -1,0 +1,128 @@
+"""The artist, tempo, price and style that a stretch of text gives a song."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from truetrack.contrast.auditor.cues import HAN, cue, words
+from truetrack.contrast.auditor.mentions import undressed
+
+_NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7})(?:\.\d{1,2})?"
+_RANGE = rf"{_NUMBER}(?:(?:[-–~到至]| to ){_NUMBER})?"
+_LINK = (
+    r"(?: ?\([^()\n]{1,12}\))?(?:[ *:=~≈]|(?i:of|is|at|only|just|about|around|per year)"
+    r"|[为是约仅只有要需在达]|大约|大概|每年|一年){0,8}"
+)
+_FIGURES = re.compile(
+    rf"[¥$€£] ?(?P<price1>{_RANGE})|(?i:rmb|cny|usd) ?(?P<price2>{_RANGE})"
+    rf"|(?<!\d:)(?P<price3>{_RANGE})[ *]{{0,3}}(?:{words('currency')}|¥(?! ?\d)|/年|(?:/|per |a )(?:year|yr))"
+    rf"|(?<!\d:)(?P<bpm1>{_RANGE})[ *-]{{0,3}}(?i:bpm(?!\**:)|beats (?:per|a) minute|拍)"
+    rf"|{words('bpm_label')}{_LINK}(?P<bpm2>{_RANGE})(?![/\d]| ?{words('currency')})"
+    rf"|{words('price_label')}{_LINK}[¥$€£]?(?P<price4>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年))"
+    rf"|(?P<free>{words('free')})"
+)
+_LIMIT_BEFORE = re.compile(rf"{words('limit_before')}[ *:了]*(?:the )?$")
+_LIMIT_AFTER = re.compile(rf"[ *元]*{words('limit_after')}(?!:)")
+_ARTIST = re.compile(
+    rf"{words('artist_label')}\**(?::|是|为)[* ]*(?P<name>[^\n,;|()。]{{1,60}}?)(?= [-–—] | +\S+:|[\n,;|()。]|$)"
+    r"|\n[ *_-]{0,12}[Bb]y (?P<byline>[^\n,;|()]{1,60})"
+)
+_STYLE = re.compile(
+    rf"{words('style_label')}\**(?::|是|为| is )[* ]*(?P<names>[^\n;|()。]{{1,60}})"
+    rf"|(?:\b(?i:an?|this|is) |一首|这首|属于|是)(?P<phrase>[^\n,.;。《》\"]{{1,40}}?) ?"
+    r"(?:(?:track|song|tune|piece|number|ballad|cut|anthem|banger)\b|风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
+)
+_PIECE = re.compile(rf"[\n,;|()\[\]:。、/·•–—*\t]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")
+
+
+class Figure(NamedTuple):
+    """A stated number, and the true values that would make it right."""
+
+    written: str
+    low: float
+    high: float
+    cut_off: bool = False  # The text ends here, so digits may be missing.
+
+    @classmethod
+    def exactly(cls, value: float | None) -> "Figure | None":
+        return None if value is None else cls(str(value), value, value)
+
+    @property
+    def value(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def is_range(self) -> bool:
+        return not re.fullmatch(_NUMBER, self.written)
+
+    def allows(self, value: float) -> bool:
+        return self.low <= value <= self.high or (
+            self.cut_off and str(value).startswith(self.written)
+        )
+
+
+@dataclass
+class Facts:
+    artist: str | None = None
+    bpm: Figure | None = None
+    price: Figure | None = None
+    styles: tuple[str, ...] = ()
+
+
+def states_figure(text: str) -> bool:
+    found = _FIGURES.search(text)
+    return bool(found and (not found["free"] or found[0] == text))
+
+
+def read_facts(text: str, is_style: Callable[[str], bool], *, ends_answer: bool = False) -> Facts:
+    """The first statement of each kind counts: later ones tend to be about something else."""
+    facts = Facts(styles=_styles(text, is_style))
+    if artist := _ARTIST.search(text):
+        facts.artist = undressed(artist["name"] or artist["byline"])
+    for found in _FIGURES.finditer(text):
+        kind = str(found.lastgroup)
+        before, after = text[max(0, found.start() - 24) : found.start()], text[found.end() :][:16]
+        if _LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(after):
+            continue
+        if kind == "free":
+            facts.price = facts.price or Figure("0", 0, 0)
+            continue
+        numbers = [float(n.replace(",", "")) for n in re.findall(_NUMBER, found[kind])]
+        slack = 0.005 if "." in found[kind] and kind.startswith("price") else 0.5  # Rounding.
+        if cue("roughly").search(before[-14:] + found[0] + after[:3]):
+            slack = max(numbers) * 0.04
+        times = 1
+        if kind.startswith("price") and cue("monthly").search(before[-4:] + found[0] + after[:11]):
+            times = 12
+        low, high = (min(numbers) - slack) * times, (max(numbers) + slack) * times
+        figure = Figure(found[kind], low, high, ends_answer and found.end(kind) == len(text))
+        if kind.startswith("bpm"):
+            facts.bpm = facts.bpm or figure
+        else:
+            facts.price = facts.price or figure
+    return facts
+
+
+def _styles(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
+    """A style counts when it is labelled, stands alone between separators, or says "a jazz tune"."""
+    for names in _style_candidates(text):
+        if styles := tuple(name for name in names if name and len(name) < 30 and is_style(name)):
+            return styles
+    return ()
+
+
+def _style_candidates(text: str) -> Iterator[list[str]]:
+    statements = list(_STYLE.finditer(text))
+    for found in statements:
+        if found["names"]:
+            yield [undressed(name) for name in _PIECE.split(found["names"])]
+    # Only on the title's own line: below it, "Mood: Chill" would pass for a style.
+    unlabelled = re.sub(
+        rf"{words('other_label', 'artist_label')}\**:[^|;]*", "", text.partition("\n")[0]
+    )
+    yield [undressed(piece).removesuffix("风格") for piece in _PIECE.split(unlabelled)]
+    for found in statements:
+        if phrase := found["phrase"]:
+            starts = re.finditer(rf"[{HAN}]|(?<![\w-])\w", phrase)
+            yield [phrase[start.start() :] for start in starts]

@@ -1,0 +1,131 @@
+"""Songs given as records: rows of a table, JSON objects, and `Title: ...` fields."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from truetrack.contrast.auditor.cues import cue, words
+from truetrack.contrast.auditor.lists import LABELS, head
+from truetrack.contrast.auditor.mentions import Credit, Mention, reading
+
+_FIELDS = ("artist", "bpm", "style", "price", "title")
+_JSON_PAIR = re.compile(
+    r"""(["'])(?P<key>[^"'\n]{1,40})\1 ?: *"""
+    r"""(?P<value>"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'|\[[^\[\]{}]{0,200}\]|[\d.]+|)|[{}]"""
+)
+_TITLE_FIELD = re.compile(
+    rf"(?:^|(?<=[-*•.、)|,;] )|(?<=[*.、,;|]))[ *]{{0,8}}{words('title_label')} ?\d{{0,2}}\**:[* ]*"
+    rf"(?P<value>[^\n]{{1,200}}?)(?=[ ,;|*-]{{1,5}}{words(*LABELS)}\**:|$)",
+    re.MULTILINE,
+)
+_ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
+
+
+def table_rows(text: str) -> Iterator[Mention]:
+    """Rows under a header that has a title column; cells are split by bars, tabs or commas."""
+    columns: list[str | None] = []
+    separator = ""
+    for line in re.finditer(r"^.*$", text, re.MULTILINE):
+        if not columns or separator not in line[0]:
+            separator = next((mark for mark in "|\t," if mark in line[0]), "")
+            columns = _header(line[0], separator) if separator else []
+            continue
+        cells = _cells(line[0], separator)
+        fields = {
+            kind: cell for kind, cell in reversed(list(zip(columns, cells, strict=False))) if kind
+        }
+        title = fields.get("title", "")
+        if re.search(r"\w", title) and not any(
+            cue("other_label").fullmatch(c.strip("*: ")) for c in (cells[0], title)
+        ):
+            start = line.start() + max(line[0].find(title), 0)
+            yield _record(text, line.span(), (start, start + len(title)), fields)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == ",":
+        return next(csv.reader([line], skipinitialspace=True))
+    return [cell.strip() for cell in line.strip().removeprefix("|").split(separator)]
+
+
+def _header(line: str, separator: str) -> list[str | None]:
+    cells = _cells(line, separator)
+    if any(re.search(r"[:\"]|\d", cell) or len(cell) > 30 for cell in cells):
+        return []
+    columns = [_field(cell) for cell in cells]
+    return columns if "title" in columns and len(set(columns)) > 1 else []
+
+
+def _field(label: str) -> str | None:
+    label = label.strip("* ")
+    if cue("title_label").fullmatch(re.split(r" ?[/&(-]| and ", label)[0]):
+        return "title"
+    if cue("total").search(label) or re.search(r"(?i)(?<![a-z])id$|编号", label):
+        return None
+    return next((kind for kind in _FIELDS[:-1] if cue(f"{kind}_label").search(label)), None)
+
+
+def json_objects(text: str) -> Iterator[Mention]:
+    """Read pair by pair, since a model's JSON is often cut off or otherwise invalid."""
+    stack: list[dict[str, re.Match[str]]] = [{}]
+    for token in _JSON_PAIR.finditer(text):
+        if token[0] == "{":
+            stack.append({})
+        elif token[0] == "}" and len(stack) > 1:
+            closed = stack.pop()
+            if "title" in closed and len(closed) > 1:
+                yield _json_record(text, closed)
+                stack[-1].pop("title", None)  # That one named the list.
+            else:
+                stack[-1] = closed | stack[-1]
+        elif (
+            token["value"]
+            and (kind := _field(token["key"]))
+            and not token["value"].startswith("[" * (kind == "title") or "\0")
+        ):
+            stack[-1].setdefault(kind, token)
+    yield from (_json_record(text, pairs) for pairs in stack if "title" in pairs)
+
+
+def _json_record(text: str, pairs: dict[str, re.Match[str]]) -> Mention:
+    fields = {kind: _unescaped(pair["value"]) for kind, pair in pairs.items()}
+    whole = min(p.start() for p in pairs.values()), max(p.end() for p in pairs.values())
+    start, end = pairs["title"].span("value")
+    mention = _record(text, whole, (start + 1, end - 1), fields)
+    if "\\" in pairs["title"]["value"]:
+        mention.readings = [mention.readings[0]._replace(title=fields["title"])]
+    return mention
+
+
+def _unescaped(value: str) -> str:
+    with suppress(ValueError):
+        if value.startswith('"'):
+            return str(json.loads(value))
+    return value.strip("'")
+
+
+def title_fields(text: str) -> Iterator[Mention]:
+    """`Title: X`. Its other fields are read later, with the rest of the text that belongs to it."""
+    done = 0
+    artist_first = None
+    for found in _TITLE_FIELD.finditer(text):
+        artists = list(_ARTIST_FIELD.finditer(text, done, found.start()))
+        if artist_first is None:
+            artist_first = bool(artists)
+        start = artists[-1].start() if artists and artist_first else found.start()
+        if mention := head(text, *found.span("value")):
+            mention.form, mention.start, mention.shape = "record", start, "field"
+            yield mention
+        done = found.end()
+
+
+def _record(
+    text: str, whole: tuple[int, int], title: tuple[int, int], fields: dict[str, str]
+) -> Mention:
+    # With no column for the artist, the title's cell may hold both.
+    if "artist" not in fields and (both := head(text, *title)):
+        return Mention("record", *whole, both.readings, both.flipped, fields=fields)
+    credit = Credit(fields.get("artist", ""), "stated")
+    return Mention("record", *whole, [reading(text, *title, credit)], fields=fields)

@@ -1,0 +1,160 @@
+"""From a text to the songs that it puts forward, each with the facts that it is given."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from itertools import pairwise
+
+from catalog_data import Catalog
+from truetrack.contrast.auditor import lists, prose, records
+from truetrack.contrast.auditor.context import Context
+from truetrack.contrast.auditor.cues import cue
+from truetrack.contrast.auditor.evidence import is_song
+from truetrack.contrast.auditor.facts import read_facts
+from truetrack.contrast.auditor.mentions import Mention
+from truetrack.contrast.auditor.names import Names
+from truetrack.contrast.auditor.readings import Song, lean, settle
+
+
+def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
+    """The songs in order, and the text with every title hidden. `text` is a `readable` one."""
+    # From the plainest layout to the faintest: words that one has taken are closed to the next.
+    layers = [
+        [*records.json_objects(text), *records.table_rows(text), *records.title_fields(text)],
+        list(prose.quoted(text)),
+        list(lists.line_heads(text)),
+        list(prose.emphasised(text)),
+    ]
+    unmarked = list(prose.unmarked(text))
+    readings = [r for layer in (*layers, unmarked) for m in layer for r in m.every_reading()]
+    titles = {r.title for r in readings}
+    names = Names(catalog, titles, titles | {c.name for r in readings for c in r.credits})
+    layers.append(_worth_reading(unmarked, text, names))
+
+    songs: list[Song] = []
+    taken = bytearray(len(text))
+    for layer in layers:
+        free = [mention for mention in layer if not any(taken[slice(*mention.extent())])]
+        if free:
+            songs += _accept(free, songs, taken, text, names)
+    songs.sort(key=lambda song: song.span)
+    context = Context(text, [song.span for song in songs])
+    songs = _without_captions(songs, context)
+    _describe(songs, text, context, names)
+    return _put_forward(songs, context), context.text
+
+
+def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Mention]:
+    """Those that the catalog knows or that have an artist, the known and the longest first."""
+    kept = []
+    for mention in unmarked:
+        title = mention.readings[0]
+        known = bool(names.tracks(title.title))
+        if known or text.startswith(" by ", title.end) or text.endswith("s ", 0, title.start):
+            credits = prose.credits_around(text, title.start, title.end)
+            mention.readings = [title._replace(credits=credits)]
+            kept.append((not known, title.start - title.end, mention))
+    return [mention for *_, mention in sorted(kept, key=lambda entry: entry[:2])]
+
+
+def _accept(
+    layer: list[Mention], earlier: list[Song], taken: bytearray, text: str, names: Names
+) -> list[Song]:
+    habit: Counter[str | None] = Counter()
+    for mention in layer:
+        habit[mention.shape] += lean(mention, names)
+    candidates = [settle(m, names, artist_first=habit[m.shape] > 0) for m in layer]
+    marked = [song.span for song in candidates if song.mention.form not in ("line", "bare")]
+    context = Context(text, [song.span for song in earlier] + marked)
+    # A line's details must not be handed to the next line, which may well be one of them.
+    rivals = [
+        song for song in candidates if song.mention.form != "line" or song.artist or song.tracks
+    ]
+    stops = sorted({song.mention.start for song in (*earlier, *rivals)} | {len(text)})
+
+    accepted: list[Song] = []
+    for song in candidates:
+        mention = song.mention
+        if any(taken[slice(*song.span)]):
+            continue
+        end = min(
+            context.description_end(mention),
+            stops[min(bisect_left(stops, mention.end), len(stops) - 1)],
+        )
+        song.facts = read_facts(_until_total(text[song.span[1] : end]), names.is_style)
+        if is_song(song, context, names, accepted[-1] if accepted else None):
+            accepted.append(song)
+            start, end = mention.extent()
+            _take(taken, start, end)
+            if song.artist and (found := text.find(song.artist, max(0, start - 60), end + 80)) >= 0:
+                _take(taken, found, found + len(song.artist))
+        elif mention.form in ("bracketed", "quoted") and mention.shape is None:
+            _take(taken, *song.span)
+    return accepted
+
+
+def _take(taken: bytearray, start: int, end: int) -> None:
+    taken[start:end] = b"\1" * (end - start)
+
+
+def _without_captions(songs: list[Song], context: Context) -> list[Song]:
+    """Drop a "Warm-up (120 BPM)" that only heads the songs after it."""
+    captions = set()
+    for song, following in pairwise(songs):
+        first, second = song.mention, following.mention
+        if first.form == "line" and not (song.tracks or song.facts.artist or song.facts.price):
+            lines = context.line_number(second.start) - context.line_number(first.start)
+            heads = lines <= 2 and second.shape not in (None, first.shape)
+            nested = context.description_end(first) > second.start or "#" in str(first.shape)
+            if (lines == 0 and not song.artist) or (heads and nested):
+                captions.add(song.span)
+    return [song for song in songs if song.span not in captions]
+
+
+def _describe(songs: list[Song], text: str, context: Context, names: Names) -> None:
+    """Give each song the words after its title, and failing those, the words that lead up to it."""
+    ends = [0, *(song.mention.end for song in songs)]
+    starts = [context.boundary(end, song.mention) for end, song in zip(ends, songs, strict=False)]
+    for song, start, next_start in zip(songs, starts, [*starts[1:], len(text)], strict=False):
+        mention = song.mention
+        if mention.fields:
+            about = "\n" + "\n".join(
+                f"{kind}: {value}" for kind, value in mention.fields.items() if kind != "title"
+            )
+            song.facts = read_facts(about, names.is_style)
+            continue
+        end = min(context.description_end(mention), next_start)
+        about = _until_total(text[song.span[1] : end]).replace(song.artist or "\0", "", 1)
+        song.facts = read_facts(
+            about, names.is_style, ends_answer=end == len(text) and text.endswith(about[-8:])
+        )
+        lead = read_facts(_until_total(text[start : song.span[0]]), names.is_style)
+        song.facts.bpm = song.facts.bpm or lead.bpm
+        song.facts.price = song.facts.price or lead.price
+        labelled = lead.artist or song.facts.artist
+        if labelled and not song.artist and names.could_be_credited(labelled):
+            song.artist = labelled
+
+
+def _until_total(words: str) -> str:
+    """What follows "in total" or "together" is about the list, and so is the rest of that clause."""
+    total = cue("total").search(words)
+    return re.sub(r"[^,;。\n()]{0,40}\Z", "", words[: total.start()]) if total else words
+
+
+def _put_forward(songs: list[Song], context: Context) -> list[Song]:
+    """Leave out those that are set aside. One cue covers a series: no "A", "B" or "C"."""
+    series: list[list[Song]] = []
+    for song in songs:
+        if series and context.in_series(series[-1][-1].mention, song.mention):
+            series[-1].append(song)
+        else:
+            series.append([song])
+    return [
+        song
+        for group in series
+        if not (
+            context.set_aside_before(group[0].mention) or context.set_aside_after(group[-1].mention)
+        )
+        for song in group
+    ]
