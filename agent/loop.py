@@ -1,0 +1,186 @@
+"""Think, act, observe.
+
+The model takes a turn. Its calls are checked and run, and it is told what came of each. That
+repeats until one of two endings:
+
+    tools    the model reads the results and writes the answer: the usual loop
+    sealed   the first turn of good calls ends the run, and the host words the answer
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from agent.conversation import Conversation, Ending, manual
+from agent.errors import ModelError, UsageError
+from agent.llm import ChatModel, Completion, Message, Retries
+from agent.parsing import read_native, read_text
+from agent.tools import Confirmation, Executor, Registry, Result
+from agent.trace import CallProtocol, Turn
+
+Outcome = Literal["called", "replied", "pending", "out_of_turns", "failed"]
+
+
+@dataclass(frozen=True)
+class Run:
+    outcome: Outcome
+    text: str
+    """The model's answer. Always empty in the sealed ending."""
+    results: list[Result]
+    pending: Confirmation | None
+    trace: list[Turn]
+    error: ModelError | None
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Agent:
+    """A model and its tools. It holds no conversation, so one agent can serve many at once."""
+
+    model: ChatModel
+    registry: Registry
+    instructions: str = ""
+    protocol: CallProtocol | Literal["auto"] = "auto"
+    max_turns: int = 3
+    timeout: float = 60.0
+    """Seconds for a whole run: turns, retries and tools."""
+    manual: bool = True
+    """Whether to explain the tools in the prompt, under a text protocol."""
+
+    async def run(
+        self,
+        messages: str | Sequence[Message],
+        *,
+        context: Any = None,
+        ending: Ending = "tools",
+        grammar: str | None = None,
+        write_up: str = "",
+        max_tokens: int | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Run:
+        """Answer one request. A failing model is an outcome, not an exception; cancel to stop.
+
+        `context` goes to the tools, unseen by the model. `grammar` binds the turns that choose a
+        call. `write_up` is an instruction sent with the results, and `on_text` streams the answer.
+        """
+        if self.protocol not in ("auto", *get_args(CallProtocol)) or ending not in get_args(Ending):
+            raise UsageError("Use protocol auto, native, json or dsl, and ending tools or sealed.")
+        start = time.monotonic()
+        executor = Executor(self.registry, context)
+        request = _Request(
+            self, Conversation(messages), executor, start + self.timeout,
+            ending, grammar, write_up, max_tokens, on_text,
+        )  # fmt: skip
+        outcome: Outcome = "failed"
+        error = None
+        try:
+            async with asyncio.timeout(self.timeout):
+                outcome = await request.loop()
+        except TimeoutError:
+            late = f"No answer came within {self.timeout:g} s; try again or raise the timeout."
+            error = ModelError(late, "timeout")
+        except ModelError as failure:
+            error = failure
+        seconds = time.monotonic() - start
+        results, pending = executor.results, executor.pending
+        return Run(outcome, request.text, results, pending, request.trace, error, seconds)
+
+
+@dataclass
+class _Request:
+    """Everything that changes during one run."""
+
+    agent: Agent
+    conversation: Conversation
+    executor: Executor
+    deadline: float
+    ending: Ending
+    grammar: str | None
+    write_up: str
+    max_tokens: int | None
+    on_text: Callable[[str], None] | None
+    retries: Retries = field(default_factory=Retries)
+    trace: list[Turn] = field(default_factory=list)
+    text: str = ""
+    writing_up: bool = False
+
+    async def loop(self) -> Outcome:
+        signatures = self.agent.registry.signatures()
+        for _ in range(self.agent.max_turns):
+            completion = await self.think()
+            if completion.tool_calls:
+                completion, calls = read_native(completion)
+            else:
+                calls, said = read_text(completion.content, signatures)
+                if not calls:
+                    if self.is_answer(said, completion):
+                        return "replied"
+                    continue
+
+            observations = await self.executor.run(calls)
+            self.trace[-1].calls = [observation.traced() for observation in observations]
+            self.trace[-1].protocol = calls[0].protocol
+
+            succeeded = not any(observation.failed for observation in observations)
+            if self.executor.pending:
+                return "pending"
+            if succeeded and self.ending == "sealed":
+                return "called"
+            self.writing_up = succeeded
+            self.conversation.observe(completion, observations, self.write_up if succeeded else "")
+        return "out_of_turns"
+
+    async def think(self) -> Completion:
+        if self.agent.protocol != "auto":
+            return await self.ask(self.agent.protocol)
+        if self.agent.model.takes_grammar:
+            return await self.ask("dsl")
+        try:
+            return await self.ask("native")
+        except ModelError as error:
+            if error.kind != "no_tools" or self.retries.left < 0:
+                raise
+        # The client remembers the refusal, so only the first request pays for it.
+        return await self.ask("json")
+
+    async def ask(self, protocol: CallProtocol) -> Completion:
+        sent = self.conversation.under(self.agent.instructions, self.manual(protocol))
+        start = time.perf_counter()
+        completion = await self.agent.model.complete(
+            sent,
+            tools=self.agent.registry.schemas() if protocol == "native" else None,
+            grammar=None if self.writing_up else self.grammar,
+            max_tokens=self.max_tokens,
+            on_text=self.on_text if self.writing_up else None,  # A call is not for the user's eyes.
+            deadline=self.deadline,
+            retries=self.retries,
+        )
+        turn = Turn(
+            content=completion.content,
+            protocol=protocol,
+            seconds=time.perf_counter() - start,
+            prompt_tokens=completion.prompt_tokens,
+            completion_tokens=completion.completion_tokens,
+            sent=sent,
+        )
+        self.trace.append(turn)
+        return completion
+
+    def is_answer(self, said: str, completion: Completion) -> bool:
+        """Take a turn with no call as the answer, or else remind the model of what is wanted."""
+        if said and self.ending == "tools":
+            self.text = said
+            if self.on_text and not self.writing_up:
+                self.on_text(said)
+            return True
+        if not said and completion.finish_reason == "length":
+            raise ModelError("The model ran out of tokens; raise the token limit.", "length")
+        # Some servers accept `tools` and never show them to the model.
+        maybe_unseen = self.agent.protocol == "auto" and self.trace[-1].protocol == "native"
+        self.conversation.remind(said, self.ending, self.manual("json") if maybe_unseen else "")
+        return False
+
+    def manual(self, protocol: CallProtocol) -> str:
+        return manual(self.agent.registry, protocol, self.ending) if self.agent.manual else ""

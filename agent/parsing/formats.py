@@ -1,0 +1,85 @@
+"""How each model family writes a call. To support another, add its markers here."""
+
+import re
+
+
+def _any_of(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+NAME = r"[\w-]{1,64}+"
+_TAG_PREFIX = r"(?:[\w｜|]{1,20}?[:｜|_])?"  # <seed:tool_call>, <｜DSML｜invoke>
+_ATTRIBUTES = r"[^<>]{0,200}"
+
+# Says that a call comes next: an object, or a name and then its arguments.
+WRAPPER = _any_of(
+    # Hermes, Qwen, GLM, Granite, Nemotron, Seed, Hunyuan, LongCat, Jamba, xLAM
+    rf"(?i:<{_TAG_PREFIX}(?:tool_?calls?|function_?calls?|tool_use|tool_code)>)",
+    r"<function=|<tool_name>",  # Qwen Coder, Llama 3.1, Seed; Claude 2
+    rf"<{_TAG_PREFIX}(?:invoke|function|tool|tool_call) name=",  # MiniMax, Claude, DeepSeek 3.2
+    r"<[|｜]tool[▁_]call[▁_]begin[|｜]>(?:function<[|｜]tool[▁_]sep[|｜]>)?",  # DeepSeek, Kimi
+    r"\[TOOL_CALLS\]|\[TOOL_REQUEST\]",  # Mistral; LM Studio
+    r"<\|python_(?:tag|start)\|>",  # Llama
+    r"<\|tool_calls?(?:_start)?\|>|<\|tools_prefix\|>|functools(?=\[)",  # Granite, Phi, LFM, Apertus
+    r"<\|START_ACTION\|>|<\|plugin\|>",  # Command R; InternLM
+    r"<start_function_call>|<\|tool_call>|```tool_(?:code|call)",  # Gemma
+    r"to=(?=functions\.)|(?=default_api\.)",  # gpt-oss; Gemini
+    r"✿FUNCTION✿[:：]|(?m:^\**Action\**[:：]\**)",  # Qwen-Agent; ReAct
+)
+
+# May stand before a name, and is no part of it.
+BEFORE_NAME = re.compile(
+    _any_of(r"[\s\[\"']", r"```\w*", r"print\(", "call:", "<name>", r"(?:[A-Za-z_]{1,32}\.)") + "*+"
+)
+
+# May stand between a name and its arguments.
+BEFORE_ARGUMENTS = re.compile(
+    _any_of(
+        r"[\s\"'>*]|:\d*|```\w*|`",
+        r"<[|｜](?!\w*end|tool▁calls?▁end)[\w▁]{1,40}[|｜]>|<tool_sep>",  # Special tokens
+        r"\[CALL_ID\]\w{1,40}|\[ARGS\]",  # Mistral
+        r"(?:json|code|commentary|analysis)(?=\s*<\|)",  # gpt-oss
+        r"(?:Action Input|Arguments|Parameters|✿ARGS✿)\**[:：]",
+        r"</(?:tool_)?name>|<(?:arguments|parameters|args)>",
+        r"tool_call(?=\()",  # ChatGLM3
+    )
+    + "*+"
+)
+
+# One argument as a tag: how it opens, and what ends its value (none: the tag's own twin).
+ARGUMENT_TAGS = [
+    (  # Qwen Coder, which sometimes leaves the closing tag out
+        re.compile(rf"<parameter=\"?(?P<key>{NAME})\"?>"),
+        re.compile(r"</parameter>|\n(?=<parameter=|</function>)"),
+    ),
+    (
+        re.compile(rf"<{_TAG_PREFIX}param(?:eter)? name=[\"']?(?P<key>{NAME}){_ATTRIBUTES}>"),
+        re.compile(rf"</{_TAG_PREFIX}param(?:eter)?>"),
+    ),
+    (  # GLM
+        re.compile(rf"<(\w*arg_)key>\s*(?P<key>{NAME})\s*</\1key>\s*<\1value>"),
+        re.compile(r"</\w{0,20}arg_value>"),
+    ),
+    (re.compile(rf"<(?P<key>{NAME})>"), None),
+]
+END_OF_CALL = re.compile(r"</[^<>]{1,40}>|<[|｜]tool[▁_]call[▁_]end[|｜]>")
+
+# Text that is neither a call nor an answer: how it opens, and how it closes.
+_THOUGHT = rf"{_TAG_PREFIX}(?:think|thinking|thought|reasoning|scratch_?pad)"
+END_OF_THOUGHT = _any_of(rf"</{_THOUGHT}>", r"\[/THINK\]", "◁/think▷", r"<\|END_THINKING\|>")
+ASIDES = [
+    (_any_of(rf"<{_THOUGHT}>", r"\[THINK\]", "◁think▷", r"<\|START_THINKING\|>"), END_OF_THOUGHT),
+    (r"<\|channel\|>analysis<\|message\|>", r"<\|end\|>|(?=<\|start\|>)"),  # gpt-oss
+    (r"<\|channel>thought", r"<channel\|>"),  # Gemma 4
+    ("<tool_response>", "</tool_response>"),  # A result that the model made up
+]
+CONTROL_TOKENS = re.compile(r"<\|start\|>assistant|<\|channel\|>\w+|<\|\w{1,40}\|>")
+
+# The keys of a call written as an object.
+NAME_KEYS = ("tool", "tool_name", "name", "function", "function_name", "recipient_name", "action")
+CLEAR_ARGUMENT_KEYS = ("arguments", "action_input", "tool_input", "tool_args")
+ARGUMENT_KEYS = (*CLEAR_ARGUMENT_KEYS, "parameters", "args", "params", "input")
+NESTING_KEYS = ("tool_calls", "tool_call", "function_call", "functionCall", "tool_uses")
+RESULT_KEYS = ("result", "results", "output", "response")
+REPLY_ACTIONS = ("reply", "Final Answer")
+REPLY_KEYS = ("content", "text", "message", "action_input")

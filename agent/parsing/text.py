@@ -1,0 +1,183 @@
+"""Finds calls in text, in one pass from left to right.
+
+The pass stops at each opening that `_openings` lists and hands over to its reader. What a reader
+consumes is not searched again, so a call quoted in a string or rehearsed in a thought is no call.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from agent.parsing import formats
+from agent.parsing.arguments import read_arguments
+from agent.parsing.limits import CUT_OFF, MAX_CALLS, MAX_CHARACTERS, TOO_LONG, TOO_MANY
+from agent.parsing.literals import BRACES, OPENING_QUOTE, PARENTHESES, Cursor, Unreadable
+from agent.parsing.objects import Signatures, calls_in, reply_in
+from agent.tools import Call
+from agent.trace import CallProtocol
+
+NAME = re.compile(formats.NAME)
+END_OF_THOUGHT = re.compile(formats.END_OF_THOUGHT)
+NEXT_IN_LIST = re.compile(r"\s*+[,;]")
+NAME_FIELD = re.compile(rf"\b(?:{'|'.join(formats.NAME_KEYS)})\W{{2,8}}(?=({formats.NAME}))")
+
+
+class Reading(NamedTuple):
+    calls: list[Call]
+    said: str
+    """The text as a user should see it, without reasoning."""
+
+
+def read_text(text: str, signatures: Signatures) -> Reading:
+    """`signatures` maps each tool's name to its arguments' schemas, as `Registry` gives them."""
+    if len(text) > MAX_CHARACTERS:
+        return Reading([Call("", None, "json", TOO_LONG, text)], "")
+    scan = _Scan(text, signatures)
+    pattern, readers = _openings(tuple(signatures))
+    while opening := pattern.search(text, scan.cursor.at):
+        scan.start, scan.cursor.at = opening.span()
+        readers[opening.lastgroup or ""](scan)
+    # Small models repeat a call until their tokens run out.
+    calls = list({repr(call): call for call in scan.calls}.values())
+    if len(calls) > MAX_CALLS:
+        calls = [Call(calls[0].name, None, calls[0].protocol, TOO_MANY, text)]
+    return Reading(calls, scan.said())
+
+
+class _Scan:
+    def __init__(self, text: str, signatures: Signatures) -> None:
+        self.cursor = Cursor(text)
+        self.start = 0  # Of the opening being read.
+        self.calls: list[Call] = []
+        self._signatures = signatures
+        self._reply: str | None = None
+        self._visible: list[str] = []
+        self._visible_from = 0
+
+    def said(self) -> str:
+        visible = "".join([*self._visible, self.cursor.text[self._visible_from :]])
+        return formats.CONTROL_TOKENS.sub(
+            "", visible if self._reply is None else self._reply
+        ).strip()
+
+    def aside(self, closing: re.Pattern[str]) -> None:
+        text = self.cursor.text
+        end = closing.search(text, self.cursor.at)
+        self._visible.append(text[self._visible_from : self.start])
+        self._visible_from = self.cursor.at = end.end() if end else len(text)
+
+    def end_of_thought(self) -> None:
+        """The chat template opened this thought, so all that came before was part of it."""
+        self.calls, self._visible, self._reply = [], [], None
+        self._visible_from = self.cursor.at
+
+    def wrapped(self) -> None:
+        while self.cursor.take(formats.BEFORE_NAME):
+            found = len(self.calls)
+            if self.cursor.sees(BRACES[0]):
+                self.object(wrapped=True)
+            else:
+                self.named()
+            if len(self.calls) == found or not self.cursor.take(NEXT_IN_LIST):
+                return
+
+    def object(self, wrapped: bool = False) -> None:
+        start = self.cursor.at
+        try:
+            value = self.cursor.value()
+        except Unreadable as fault:
+            names = NAME_FIELD.findall(self.cursor.text, start, self.cursor.at)
+            name = next((name for name in names if name in self._signatures), "")
+            self._give_up(
+                name, "json", str(fault), report=wrapped or bool(name) or "use_tool" in names
+            )
+            return
+        self.calls += calls_in(value, self._signatures, wrapped)
+        if (reply := reply_in(value)) is not None:
+            self._reply = reply
+
+    def named(self) -> None:
+        found = self.cursor.take(NAME)
+        name = found[0] if found else ""
+        is_known = name in self._signatures
+        if found:
+            self.cursor.take(formats.BEFORE_ARGUMENTS)
+        protocol: CallProtocol = "dsl" if self.cursor.sees(PARENTHESES[0]) else "json"
+        try:
+            if (
+                found
+                and (arguments := read_arguments(self.cursor, self._signatures.get(name, {})))
+                is not None
+            ):
+                self._add(Call(name, arguments, protocol))
+            elif self.cursor.at == len(self.cursor.text):
+                self._give_up(
+                    name, protocol, CUT_OFF, any(n.startswith(name) for n in self._signatures)
+                )
+            elif is_known:
+                self.cursor.fail("its arguments")
+        except Unreadable as fault:
+            self._give_up(name, protocol, str(fault), report=is_known or "_" in name)
+
+    def headed(self) -> None:
+        """A name on a line above an object, which may as well be a heading above a result."""
+        found = len(self.calls)
+        self.named()
+        self.calls[found:] = [
+            call
+            for call in self.calls[found:]
+            if not call.arguments
+            or call.arguments.keys() & self._signatures.get(call.name, {}).keys()
+        ]
+
+    def _add(self, call: Call) -> None:
+        """Some models give the name, and then a whole call that gives it again."""
+        inner = [
+            c for c in calls_in(call.arguments, self._signatures, False) if c.name == call.name
+        ]
+        self.calls += inner or [call]
+
+    def _give_up(self, name: str, protocol: CallProtocol, fault: str, report: bool) -> None:
+        text, end = self.cursor.text, self.cursor.at
+        if report:
+            self.calls.append(Call(name, None, protocol, fault, text[self.start : end]))
+        # An unfinished rehearsal may have run past the end of its thought. Going back only to the
+        # last such end keeps the pass linear.
+        if ends := [*END_OF_THOUGHT.finditer(text, self.start + 1, end)]:
+            self.cursor.at = ends[-1].start()
+
+
+Reader = Callable[[_Scan], None]
+
+
+@lru_cache(maxsize=32)
+def _openings(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Reader]]:
+    known = f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})"
+    quote = f"(?:{OPENING_QUOTE.pattern})"
+    literal = rf"(?:{quote}|[-\d\[{{]|(?i:true|false|null|none)\b)"
+    keyword = rf"{formats.NAME}\s*+(?:[=＝]|[:：]\s*+{literal})"
+    word_start = r"(?<![A-Za-z0-9_-])(?<!def )"
+    line_start = r"(?m:^)[ \t>*`\[]{0,12}"
+    table: list[tuple[str, Reader]] = [
+        *((start, partial(_Scan.aside, closing=re.compile(end))) for start, end in formats.ASIDES),
+        (formats.END_OF_THOUGHT, _Scan.end_of_thought),
+        (formats.WRAPPER, _Scan.wrapped),
+        (rf"(?=[{{｛]\s*+(?:{quote}|{formats.NAME}\s*+:))", _Scan.object),
+        # Outside a wrapper, a name must be followed by what no sentence has: a signature such as
+        # name(style, budget), a remark such as name (our library) and a mention of name() are prose.
+        (
+            rf"{word_start}(?={known}(?:[(（]\s*+(?:{literal}|\Z)| ?[(（]\s*+{keyword}))",
+            _Scan.named,
+        ),
+        (rf"{line_start}(?={known}[(（][)）][`\]]?[ \t\r]*+(?m:$))", _Scan.named),
+        (rf"\A\s*+\[?(?=[a-z]++_\w++\({keyword})", _Scan.named),  # The whole turn, but a wrong name
+        (rf"<(?={known}>\s*+[<{{])|call:(?={known}\{{)", _Scan.named),
+        (
+            rf"{line_start}(?:(?:Tool|Function)[:：] ?)?"
+            rf"(?={known}{formats.BEFORE_ARGUMENTS.pattern}(?:\{{|(?<=tool_call)\())",
+            _Scan.headed,
+        ),
+    ]
+    pattern = "|".join(f"(?P<_{row}>{opening})" for row, (opening, _) in enumerate(table))
+    return re.compile(pattern), {f"_{row}": reader for row, (_, reader) in enumerate(table)}
