@@ -30,7 +30,9 @@ def run(options: Namespace) -> bool:
         def converse(texts: Sequence[str]) -> Judged:
             visit, said = Visit(catalog), list[Judged]()
             for text in texts:
-                asked = answer(options.arm, text, visit, model, earlier=said, aided=not options.unaided)
+                asked = answer(
+                    options.arm, text, visit, model, earlier=said, aided=not options.unaided
+                )
                 said.append(loop.run(asked))
                 if said[-1].status == "error":  # What follows would be read out of context.
                     break
@@ -55,7 +57,9 @@ def run(options: Namespace) -> bool:
     if options.export and options.export.suffix.lower() == ".html":
         from truetrack.views.handout import conversation_handout
 
-        options.export.write_text(conversation_handout([[judged]], catalog, judged.language), "utf-8")
+        options.export.write_text(
+            conversation_handout([[judged]], catalog, judged.language), "utf-8"
+        )
     elif options.export:
         output.export_tracks(options.export, judged.tracks, catalog)
     return True

@@ -58,7 +58,7 @@ def show_tracks(tracks: Sequence[Track], catalog: Catalog) -> None:
             track.title,
             track.artist or "-",
             ", ".join(track.styles) or "-",
-            str(round(track.bpm)) if track.bpm else "-",
+            str(track.tempo or "-"),
             f"{seconds // 60}:{seconds % 60:02}" if seconds else "-",
             "-" if track.price is None else format_money(track.price, catalog.currency),
         ]

@@ -21,13 +21,14 @@ class Size:
     """How much is asked of a model, so that a small one is done in seconds."""
 
     songs: int
+    most_songs: int
     pasted_tokens: int
     earlier_turns: int
     max_tokens: int | None
 
 
-SMALL = Size(songs=3, pasted_tokens=1000, earlier_turns=1, max_tokens=200)
-LARGE = Size(songs=5, pasted_tokens=8000, earlier_turns=6, max_tokens=None)
+SMALL = Size(songs=3, most_songs=3, pasted_tokens=1000, earlier_turns=1, max_tokens=160)
+LARGE = Size(songs=5, most_songs=20, pasted_tokens=8000, earlier_turns=6, max_tokens=None)
 
 
 def build_prompt(
@@ -39,22 +40,20 @@ def build_prompt(
     language: Language,
     size: Size,
 ) -> list[Message]:
-    task = _TASK[language]
-    template = "\n".join(filter(None, [task["role"], *rules]))
+    words = _TASK[language]
+    template = "\n".join(filter(None, [words["role"], *rules, words["task"]]))
     slots = _example(catalog, language) if "{example_row}" in template else {}
     if "{rows}" in template:
         slots["rows"] = _pasted_rows(catalog, stated, language, size.pasted_tokens)
-
-    def ask(text: str) -> Message:
-        currency = task["yuan"] if catalog.currency == "CNY" else catalog.currency
-        count = min(stated.count or size.songs, 2 * size.songs if size is LARGE else size.songs)
-        content = task["request"].format(request=text, count=count, currency=currency)
-        return {"role": "user", "content": content}
-
-    messages: list[Message] = [{"role": "system", "content": template.format(**slots)}]
+    system = template.format(
+        count=min(stated.count or size.songs, size.most_songs),
+        currency=words["yuan"] if catalog.currency == "CNY" else catalog.currency,
+        **slots,
+    )
+    messages: list[Message] = [{"role": "system", "content": system}]
     for asked, said in earlier[-size.earlier_turns :]:
-        messages += [ask(asked), {"role": "assistant", "content": said}]
-    return [*messages, ask(request)]
+        messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": said}]
+    return [*messages, {"role": "user", "content": request}]
 
 
 def _row(track: Track, catalog: Catalog, language: Language) -> str:
@@ -63,7 +62,7 @@ def _row(track: Track, catalog: Catalog, language: Language) -> str:
         title=track.title,
         artist=track.artist or unknown,
         styles="/".join(STYLES.label(style, language) for style in track.styles) or unknown,
-        bpm=round(track.bpm) if track.bpm else unknown,
+        bpm=track.tempo or unknown,
         price=unknown if track.price is None else format_money(track.price, catalog.currency),
     )
     return row

@@ -24,7 +24,7 @@ def main() -> None:
 
     params.n_parallel, params.n_ctx = SLOTS, SLOTS * SLOT_TOKENS
     params.cache_idle_slots = False  # Else a slot's warm prompt moves out when the other is used.
-    params.cache_ram_mib = 0
+    params.cache_ram_mib = 1024  # For prompts that left their slot. The default is eight times that.
     # The weights are repacked as they load, so mapping the file too would hold them twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     # llama.cpp counts the host's cores, of which a container may be allowed only a few.
