@@ -27,7 +27,8 @@ SENTENCES: dict[Failure, str] = {
 LONGEST_REASON = 4000
 
 # "Quota" alone proves nothing: Gemini uses the word for limits that clear in a minute.
-NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance)|exceeded_current_quota|\b1113\b", re.I)
+NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance)|exceeded_current_quota", re.I)
+ZHIPU_NO_CREDIT = "1113"
 BAD_KEY = re.compile(r"API.key.(not.valid|invalid)|(invalid|incorrect|a valid).API.key", re.I)
 NO_TOOLS = re.compile(
     r"not support (tool|function)|auto-tool-choice|UNSUPPORTED_OPENAI_PARAMS|--jinja", re.I
@@ -41,7 +42,7 @@ class Refusal(Exception):
 
     def __init__(self, status: int, body: Any, headers: Mapping[str, str] | None = None) -> None:
         self.error = _error_in(body)
-        code = str(self.error.get("code"))
+        self.code = code = str(self.error.get("code"))
         # Behind a 200, the real status is in the body, if anywhere.
         self.status = int(code) if status < 300 and re.fullmatch(r"[45]\d\d", code) else status
         parts = (self.error.get(key) for key in ("message", "detail", "param", "code", "metadata"))
@@ -52,7 +53,7 @@ class Refusal(Exception):
     def kind(self, request: Json) -> Failure:
         if self.status in (401, 403) or BAD_KEY.search(self.reason):
             return "key"
-        if self.status == 402 or NO_CREDIT.search(self.reason):
+        if self.status == 402 or self.code == ZHIPU_NO_CREDIT or NO_CREDIT.search(self.reason):
             return "credit"
         if self.status in (400, 404, 422, 500, 501) and self._is_about_tools(request):
             return "no_tools"
@@ -64,7 +65,7 @@ class Refusal(Exception):
 
     def failed_generation(self) -> str | None:
         """Groq checks calls itself. Its refusal is one bad call, which the model can correct."""
-        if self.error.get("code") != "tool_use_failed":
+        if self.code != "tool_use_failed":
             return None
         return str(self.error.get("failed_generation") or "")
 

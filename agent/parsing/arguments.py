@@ -11,15 +11,14 @@ from agent.tools.schema import Schema, types_of
 KEYWORD = re.compile(rf"[\"']?({NAME})[\"']?\s*+[=＝:：]")
 
 
-def read_arguments(cursor: Cursor, signature: Schema) -> dict[str, Any] | None:
-    """The arguments at the cursor, or None if none start there."""
+def read_arguments(cursor: Cursor, signature: Schema) -> dict[str, Any]:
     if cursor.sees(BRACES[0]):
         return dict(cursor.value())
     if cursor.take(PARENTHESES[0]):
         return _in_parentheses(cursor, signature)
     if cursor.sees(END_OF_CALL) or any(cursor.sees(opening) for opening, _ in ARGUMENT_TAGS):
         return _in_tags(cursor, signature)
-    return None
+    return cursor.fail("its arguments")
 
 
 def _in_parentheses(cursor: Cursor, signature: Schema) -> dict[str, Any]:
@@ -50,8 +49,9 @@ def _in_tags(cursor: Cursor, signature: Schema) -> dict[str, Any]:
     # Only the closing tag proves that no argument was lost.
     while cursor.take(GAP) and not cursor.take(END_OF_CALL):
         tag, text = _tagged(cursor)
-        is_text = 'string="true"' in tag[0]
-        put(arguments, tag["key"], text if is_text else _typed(text, signature.get(tag["key"])))
+        # DeepSeek says in the tag whether the value is a string.
+        schema = None if 'string="false"' in tag[0] else signature.get(tag["key"])
+        put(arguments, tag["key"], text if 'string="true"' in tag[0] else _typed(text, schema))
     return arguments
 
 
@@ -62,7 +62,7 @@ def _tagged(cursor: Cursor) -> tuple[re.Match[str], str]:
             end = closing.search(cursor.text, cursor.at) or cursor.cut_off()
             cursor.at = end.end()
             return tag, cursor.text[tag.end() : end.start()].strip(" \t\r\n")
-    cursor.fail("an argument or a closing tag")
+    return cursor.fail("an argument or a closing tag")
 
 
 def _typed(text: str, schema: Schema | None) -> Any:

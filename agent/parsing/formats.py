@@ -7,6 +7,10 @@ def _any_of(*patterns: str) -> str:
     return f"(?:{'|'.join(patterns)})"
 
 
+def _run_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(f"(?>{_any_of(*patterns)}*)")
+
+
 NAME = r"[\w-]{1,64}+"
 _TAG_PREFIX = r"(?:[\w｜|]{1,20}?[:｜|_])?"  # <seed:tool_call>, <｜DSML｜invoke>
 _ATTRIBUTES = r"[^<>]{0,200}"
@@ -20,7 +24,8 @@ WRAPPER = _any_of(
     r"<[|｜]tool[▁_]call[▁_]begin[|｜]>(?:function<[|｜]tool[▁_]sep[|｜]>)?",  # DeepSeek, Kimi
     r"\[TOOL_CALLS\]|\[TOOL_REQUEST\]",  # Mistral; LM Studio
     r"<\|python_(?:tag|start)\|>",  # Llama
-    r"<\|tool_calls?(?:_start)?\|>|<\|tools_prefix\|>|functools(?=\[)",  # Granite, Phi, LFM, Apertus
+    r"<\|tool_calls?(?:_start)?\|>|functools(?=\[)",  # Granite, LFM, Phi
+    r"<\|tools_prefix\|>",  # Apertus
     r"<\|START_ACTION\|>|<\|plugin\|>",  # Command R; InternLM
     r"<start_function_call>|<\|tool_call>|```tool_(?:code|call)",  # Gemma
     r"to=(?=functions\.)|(?=default_api\.)",  # gpt-oss; Gemini
@@ -28,22 +33,17 @@ WRAPPER = _any_of(
 )
 
 # May stand before a name, and is no part of it.
-BEFORE_NAME = re.compile(
-    _any_of(r"[\s\[\"']", r"```\w*", r"print\(", "call:", "<name>", r"(?:[A-Za-z_]{1,32}\.)") + "*+"
-)
+BEFORE_NAME = _run_of(r"[\s\[\"']", r"```\w*", r"print\(", "call:", "<name>", r"[A-Za-z_]{1,32}\.")
 
 # May stand between a name and its arguments.
-BEFORE_ARGUMENTS = re.compile(
-    _any_of(
-        r"[\s\"'>*]|:\d*|```\w*|`",
-        r"<[|｜](?!\w*end|tool▁calls?▁end)[\w▁]{1,40}[|｜]>|<tool_sep>",  # Special tokens
-        r"\[CALL_ID\]\w{1,40}|\[ARGS\]",  # Mistral
-        r"(?:json|code|commentary|analysis)(?=\s*<\|)",  # gpt-oss
-        r"(?:Action Input|Arguments|Parameters|✿ARGS✿)\**[:：]",
-        r"</(?:tool_)?name>|<(?:arguments|parameters|args)>",
-        r"tool_call(?=\()",  # ChatGLM3
-    )
-    + "*+"
+BEFORE_ARGUMENTS = _run_of(
+    r"[\s\"'>*]|:\d*|```\w*|`",
+    r"<[|｜](?![\w▁]{0,30}end[|｜_])[\w▁]{1,40}[|｜]>|<tool_sep>",  # Tokens that end nothing
+    r"\[CALL_ID\]\w{1,40}|\[ARGS\]",  # Mistral
+    r"(?:json|code|commentary|analysis)(?=\s*(?:[<{]|json))",  # gpt-oss
+    r"(?:Action Input|Arguments|Parameters|✿ARGS✿)\**[:：]",
+    r"</(?:tool_)?name>|<(?:arguments|parameters|args)>",
+    r"tool_call(?=\()",  # ChatGLM3
 )
 
 # One argument as a tag: how it opens, and what ends its value (none: the tag's own twin).
@@ -62,7 +62,9 @@ ARGUMENT_TAGS = [
     ),
     (re.compile(rf"<(?P<key>{NAME})>"), None),
 ]
-END_OF_CALL = re.compile(r"</[^<>]{1,40}>|<[|｜]tool[▁_]call[▁_]end[|｜]>")
+END_OF_CALL = re.compile(
+    r"</(?![^<>]{0,20}(?:parameter|value)>)[^<>]{1,40}>|<[|｜]tool[▁_]call[▁_]end[|｜]>"
+)
 
 # Text that is neither a call nor an answer: how it opens, and how it closes.
 _THOUGHT = rf"{_TAG_PREFIX}(?:think|thinking|thought|reasoning|scratch_?pad)"
@@ -80,6 +82,6 @@ NAME_KEYS = ("tool", "tool_name", "name", "function", "function_name", "recipien
 CLEAR_ARGUMENT_KEYS = ("arguments", "action_input", "tool_input", "tool_args")
 ARGUMENT_KEYS = (*CLEAR_ARGUMENT_KEYS, "parameters", "args", "params", "input")
 NESTING_KEYS = ("tool_calls", "tool_call", "function_call", "functionCall", "tool_uses")
-RESULT_KEYS = ("result", "results", "output", "response")
+RESULT_KEYS = ("result", "results", "output")
 REPLY_ACTIONS = ("reply", "Final Answer")
 REPLY_KEYS = ("content", "text", "message", "action_input")

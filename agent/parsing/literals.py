@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from agent.parsing.limits import CUT_OFF, MAX_DEPTH, TOO_DEEP
 
-GAP = re.compile(r"(?:\s|//[^\n]*|#[^\n]*)*+")
+GAP = re.compile(r"(?>(?:\s+|//[^\n]*|#[^\n]*)*)")
 COMMA = re.compile("[,，]")
 COLON = re.compile("[:：=＝]")
 BRACES = re.compile("[{｛]"), re.compile("[}｝]")
@@ -16,6 +16,7 @@ PARENTHESES = re.compile("[(（]"), re.compile("[)）]")
 WORD = re.compile(r"[^\W\d][\w-]*+")
 NUMBER = re.compile(r"[-+]?(?:0|(?!0)\d{1,30})(\.\d{1,30})?([eE][-+]?\d{1,3})?(?![\w.])")
 CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
+CONSTANT = re.compile(rf"(?ai:{'|'.join(CONSTANTS)})\b")
 
 # Typographic quotes also occur inside titles, so one ends a string only before a delimiter.
 _BEFORE_DELIMITER = r"(?=\s*+[,，:：}｝\])）])"
@@ -33,7 +34,7 @@ QUOTES = {
 }
 OPENING_QUOTE = re.compile("|".join(map(re.escape, QUOTES)))
 STRING_BODIES = {
-    opening: re.compile(rf"((?:\\.|(?!{closing})[^\\])*+){closing}", re.DOTALL)
+    opening: re.compile(rf"(?>((?:\\.|(?!{closing})[^\\])*)){closing}", re.DOTALL)
     for opening, closing in QUOTES.items()
 }
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
@@ -89,10 +90,8 @@ class Cursor:
         if number := self.take(NUMBER):
             value = float(number[0]) if number[1] or number[2] else int(number[0])
             return value if math.isfinite(value) else self.fail("a smaller number")
-        if (word := self.sees(WORD)) and word[0].lower() in CONSTANTS:
-            self.at = word.end()
-            return CONSTANTS[word[0].lower()]
-        self.fail("a value (text goes in quotes)")
+        constant = self.take(CONSTANT) or self.fail("a value (text goes in quotes)")
+        return CONSTANTS[constant[0].lower()]
 
     def items(self, closing: re.Pattern[str]) -> Iterator[None]:
         """Stop before each item of a sequence, for the caller to read it."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from agent.parsing import formats
 from agent.parsing.arguments import read_arguments
 from agent.parsing.limits import CUT_OFF, MAX_CALLS, MAX_CHARACTERS, TOO_LONG, TOO_MANY
-from agent.parsing.literals import BRACES, OPENING_QUOTE, PARENTHESES, Cursor, Unreadable
+from agent.parsing.literals import BRACES, CONSTANT, OPENING_QUOTE, PARENTHESES, Cursor, Unreadable
 from agent.parsing.objects import Signatures, calls_in, reply_in
 from agent.tools import Call
 from agent.trace import CallProtocol
@@ -20,7 +20,10 @@ from agent.trace import CallProtocol
 NAME = re.compile(formats.NAME)
 END_OF_THOUGHT = re.compile(formats.END_OF_THOUGHT)
 NEXT_IN_LIST = re.compile(r"\s*+[,;]")
-NAME_FIELD = re.compile(rf"\b(?:{'|'.join(formats.NAME_KEYS)})\W{{2,8}}(?=({formats.NAME}))")
+# Where an object that cannot be read may name its tool: after a name key, or as its first key.
+NAME_FIELD = re.compile(
+    rf"(?:\b(?:{'|'.join(formats.NAME_KEYS)})\W{{2,8}}(?:functions\.)?|\{{\W)(?=({formats.NAME}))"
+)
 
 
 class Reading(NamedTuple):
@@ -98,27 +101,21 @@ class _Scan:
             self._reply = reply
 
     def named(self) -> None:
-        found = self.cursor.take(NAME)
-        name = found[0] if found else ""
-        is_known = name in self._signatures
-        if found:
-            self.cursor.take(formats.BEFORE_ARGUMENTS)
+        if not (found := self.cursor.take(NAME)):
+            self._give_up("", "json", CUT_OFF, report=self.cursor.at == len(self.cursor.text))
+            return
+        name = found[0]
+        self.cursor.take(formats.BEFORE_ARGUMENTS)
         protocol: CallProtocol = "dsl" if self.cursor.sees(PARENTHESES[0]) else "json"
         try:
-            if (
-                found
-                and (arguments := read_arguments(self.cursor, self._signatures.get(name, {})))
-                is not None
-            ):
-                self._add(Call(name, arguments, protocol))
-            elif self.cursor.at == len(self.cursor.text):
-                self._give_up(
-                    name, protocol, CUT_OFF, any(n.startswith(name) for n in self._signatures)
-                )
-            elif is_known:
-                self.cursor.fail("its arguments")
+            arguments = read_arguments(self.cursor, self._signatures.get(name, {}))
         except Unreadable as fault:
-            self._give_up(name, protocol, str(fault), report=is_known or "_" in name)
+            # The word after a marker may be prose: "the <tool_call> tag (see above)".
+            self._give_up(name, protocol, str(fault), "_" in name or name in self._signatures)
+            return
+        # Some models give the name, and then a whole call that gives it again.
+        inner = [call for call in calls_in(arguments, self._signatures, False) if call.name == name]
+        self.calls += inner or [Call(name, arguments, protocol)]
 
     def headed(self) -> None:
         """A name on a line above an object, which may as well be a heading above a result."""
@@ -130,13 +127,6 @@ class _Scan:
             if not call.arguments
             or call.arguments.keys() & self._signatures.get(call.name, {}).keys()
         ]
-
-    def _add(self, call: Call) -> None:
-        """Some models give the name, and then a whole call that gives it again."""
-        inner = [
-            c for c in calls_in(call.arguments, self._signatures, False) if c.name == call.name
-        ]
-        self.calls += inner or [call]
 
     def _give_up(self, name: str, protocol: CallProtocol, fault: str, report: bool) -> None:
         text, end = self.cursor.text, self.cursor.at
@@ -155,29 +145,25 @@ Reader = Callable[[_Scan], None]
 def _openings(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Reader]]:
     known = f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})"
     quote = f"(?:{OPENING_QUOTE.pattern})"
-    literal = rf"(?:{quote}|[-\d\[{{]|(?i:true|false|null|none)\b)"
+    literal = rf"(?:{quote}|[-\d\[{{]|{CONSTANT.pattern})"
     keyword = rf"{formats.NAME}\s*+(?:[=＝]|[:：]\s*+{literal})"
     word_start = r"(?<![A-Za-z0-9_-])(?<!def )"
     line_start = r"(?m:^)[ \t>*`\[]{0,12}"
+    object_next = rf"{formats.BEFORE_ARGUMENTS.pattern}(?:\{{|(?<=tool_call)\()"
     table: list[tuple[str, Reader]] = [
         *((start, partial(_Scan.aside, closing=re.compile(end))) for start, end in formats.ASIDES),
         (formats.END_OF_THOUGHT, _Scan.end_of_thought),
         (formats.WRAPPER, _Scan.wrapped),
         (rf"(?=[{{｛]\s*+(?:{quote}|{formats.NAME}\s*+:))", _Scan.object),
-        # Outside a wrapper, a name must be followed by what no sentence has: a signature such as
-        # name(style, budget), a remark such as name (our library) and a mention of name() are prose.
-        (
-            rf"{word_start}(?={known}(?:[(（]\s*+(?:{literal}|\Z)| ?[(（]\s*+{keyword}))",
-            _Scan.named,
-        ),
+        # Outside a wrapper, a name must be followed by what no sentence has. These are prose:
+        # a signature, name(style, budget); a remark, name (our library); a mention of name().
+        (rf"{word_start}(?={known}[(（]\s*+(?:{literal}|\Z))", _Scan.named),
+        (rf"{word_start}(?={known} ?[(（]\s*+{keyword})", _Scan.named),
         (rf"{line_start}(?={known}[(（][)）][`\]]?[ \t\r]*+(?m:$))", _Scan.named),
-        (rf"\A\s*+\[?(?=[a-z]++_\w++\({keyword})", _Scan.named),  # The whole turn, but a wrong name
         (rf"<(?={known}>\s*+[<{{])|call:(?={known}\{{)", _Scan.named),
-        (
-            rf"{line_start}(?:(?:Tool|Function)[:：] ?)?"
-            rf"(?={known}{formats.BEFORE_ARGUMENTS.pattern}(?:\{{|(?<=tool_call)\())",
-            _Scan.headed,
-        ),
+        (rf"{line_start}(?:(?:Tool|Function)[:：] ?)?(?={known}{object_next})", _Scan.headed),
+        # A turn that opens like a call is one, whatever its name.
+        (rf"\A\s*+\[?(?=[a-z]++_\w++\({keyword})", _Scan.named),
     ]
     pattern = "|".join(f"(?P<_{row}>{opening})" for row, (opening, _) in enumerate(table))
     return re.compile(pattern), {f"_{row}": reader for row, (_, reader) in enumerate(table)}
