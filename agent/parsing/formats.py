@@ -8,7 +8,8 @@ def _any_of(*patterns: str) -> str:
 
 
 def _run_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(f"(?>{_any_of(*patterns)}*)")
+    # Bounded, or a text made of nothing else would be read again from each of its lines.
+    return re.compile(f"(?>{_any_of(*patterns)}{{0,24}})")
 
 
 NAME = r"[\w-]{1,64}+"
@@ -33,11 +34,11 @@ WRAPPER = _any_of(
 )
 
 # May stand before a name, and is no part of it.
-BEFORE_NAME = _run_of(r"[\s\[\"']", r"```\w*", r"print\(", "call:", "<name>", r"[A-Za-z_]{1,32}\.")
+BEFORE_NAME = _run_of(r"[\s\[\"']+", r"```\w*", r"print\(", "call:", "<name>", r"[A-Za-z_]{1,32}\.")
 
 # May stand between a name and its arguments.
 BEFORE_ARGUMENTS = _run_of(
-    r"[\s\"'>*]|:\d*|```\w*|`",
+    r"[\s\"'>*]+|:\d*|```\w*|`",
     r"<[|｜](?![\w▁]{0,30}end[|｜_])[\w▁]{1,40}[|｜]>|<tool_sep>",  # Tokens that end nothing
     r"\[CALL_ID\]\w{1,40}|\[ARGS\]",  # Mistral
     r"(?:json|code|commentary|analysis)(?=\s*(?:[<{]|json))",  # gpt-oss
