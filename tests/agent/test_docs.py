@@ -1,0 +1,32 @@
+import re
+from pathlib import Path
+
+from tests.scripted import ScriptedModel, calls, says
+
+PAGE = Path(__file__).parents[2] / "docs" / "agent.md"
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGE.read_text("utf-8"), re.S | re.M)
+
+
+def test_the_examples_run(capsys):
+    model = ScriptedModel(
+        calls("temperature", city=4),
+        calls("temperature", city="Oslo"),
+        says("It is 4 °C."),
+        calls("temperature", city="Oslo", unit="F"),
+        says('temperature("Oslo")'),
+        calls("follow", city="Oslo"),
+    )
+    with model.served() as url:
+        exec("\n".join(blocks("python")).replace("http://localhost:11434/v1", url), {})
+
+    assert capsys.readouterr().out.splitlines() == [
+        "It is 4 °C.",
+        "Oslo: 39.2 °F",
+        'dsl temperature("Oslo")',
+        "['Oslo']",
+        "['temperature', 'cooling']",
+    ]
+    assert blocks("text") == [model.requests[1]["messages"][-1]["content"] + "\n"]
