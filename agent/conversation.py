@@ -55,8 +55,8 @@ class Conversation:
         head = [{"role": "system", "content": system}] if system else []
         return head + self._messages[len(own) :]
 
-    def remind(self, said: str, ending: Ending, help: str = "") -> None:
-        reminder = f"{PROMPTS['reminder'][ending]}\n\n{help}".strip()
+    def remind(self, said: str, ending: Ending, aid: str = "") -> None:
+        reminder = f"{PROMPTS['reminder'][ending]}\n\n{aid}".strip()
         self._messages += [
             {"role": "assistant", "content": said or "…"},  # Some servers refuse an empty turn.
             {"role": "user", "content": reminder},

@@ -8,7 +8,7 @@ ModelError   whoever runs the app: the server or the model failed
 from typing import Literal
 
 Failure = Literal[
-    "settings",  # the base URL or the key cannot be used as given
+    "settings",  # the base URL, the key or a proxy cannot be used as given
     "unavailable",  # the model is not loaded
     "unreachable",
     "timeout",

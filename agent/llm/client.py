@@ -161,16 +161,23 @@ class Client:
     def _pool(self) -> httpx.AsyncClient:
         """A connection belongs to the event loop that opened it, so each loop has its own pool."""
         loop = asyncio.get_running_loop()
-        if loop not in self._pools:
-            self._pools = {old: pool for old, pool in self._pools.items() if not old.is_closed()}
-            self._pools[loop] = httpx.AsyncClient(
+        if not (pool := self._pools.get(loop)):
+            pool = self._new_pool()
+            pools = self._pools | {loop: pool}
+            self._pools = {owner: kept for owner, kept in pools.items() if not owner.is_closed()}
+        return pool
+
+    def _new_pool(self) -> httpx.AsyncClient:
+        try:
+            return httpx.AsyncClient(
                 headers={"Content-Type": "application/json", **self._secret.headers()},
                 timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
                 verify=self._base.scheme == "https" and _certificates(),
                 trust_env=not self._is_local,  # A proxy's loopback is not ours.
                 transport=self._transport,
             )
-        return self._pools[loop]
+        except (ImportError, ValueError, OSError, httpx.InvalidURL) as fault:
+            raise self._error("settings", str(fault)) from None
 
     def _url(self, path: str) -> httpx.URL:
         return self._base.copy_with(path=f"{self._base.path.rstrip('/')}/{path}")

@@ -28,6 +28,14 @@ def _in_assistant_turns(fix: Fix) -> Fix:
     return fixed
 
 
+def _system_as_user(request: Json) -> Json:
+    match request["messages"]:
+        case [{"role": "system", "content": system}, {"role": "user", "content": first}, *rest]:
+            opening = {"role": "user", "content": f"{system}\n\n{first}"}
+            return request | {"messages": [opening, *rest]}
+    return request
+
+
 # What the refusal says, and the fix. The first that changes the request is tried.
 QUIRKS: list[tuple[str, Fix]] = [
     ("max_completion_tokens", _renamed("max_tokens", "max_completion_tokens")),
@@ -37,6 +45,7 @@ QUIRKS: list[tuple[str, Fix]] = [
     ("stream_options|include_usage", _without("stream_options")),
     ("enable_thinking.*(false|stream)", _with(enable_thinking=False)),
     ("only supports? stream", _with(stream=True)),
+    ("system role|role.{1,30}system|developer instruction", _system_as_user),
     (
         "reasoning_content.*(missing|passed back|required)|missing.*reasoning_content",
         _in_assistant_turns(lambda turn: {"reasoning_content": ""} | turn),

@@ -12,6 +12,7 @@ from agent.errors import Failure
 from agent.llm.chat import Json
 
 SENTENCES: dict[Failure, str] = {
+    "settings": "A proxy or certificate setting is unusable; check ALL_PROXY and SSL_CERT_FILE.",
     "unreachable": "Could not reach {host}; check the base URL and that the server is running.",
     "timeout": "{host} gave no answer in time; try again or raise the timeout.",
     "key": "{host} refused the API key; check that it is set and belongs to this server.",

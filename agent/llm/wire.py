@@ -91,10 +91,10 @@ class Assembly:
         self._reasoning: dict[str, list[str]] = {}
         self._details: list[Any] = []
         self._calls: list[_Call] = []
-        self._by_index: dict[int, _Call] = {}
+        self._by_index: dict[int | None, _Call] = {}
         self._usage: Json = {}
         self._finish_reason = ""
-        self._answered = False
+        self._answered = self._streamed = False
 
     def add(self, document: Any) -> None:
         self._usage = _part(document, "usage", dict) or self._usage
@@ -102,8 +102,8 @@ class Assembly:
             self._finish_reason = _part(choice, "finish_reason", str) or self._finish_reason
             delta = _part(choice, "delta", dict)
             if message := delta or _part(choice, "message", dict):
-                self._answered = True
-                self._add_message(message, whole=not delta)
+                self._answered, self._streamed = True, bool(delta)
+                self._add_message(message)
 
     def fields(self, max_tokens: int | None) -> Json:
         """The fields of the finished `Completion`."""
@@ -111,8 +111,7 @@ class Assembly:
             raise Unusable("garbled")
         echo: Json = {name: "".join(pieces) for name, pieces in self._reasoning.items()}
         spent = _part(self._usage, "completion_tokens", int)
-        # A call that the limit cut short can still be labelled "tool_calls".
-        cut_off = max_tokens and spent >= max_tokens and self._finish_reason != "stop"
+        cut_off = self._is_cut_off(out_of_tokens=bool(max_tokens and spent >= max_tokens))
         return {
             "content": "".join(self._content),
             "tool_calls": [
@@ -125,7 +124,15 @@ class Assembly:
             "echo": echo | ({"reasoning_details": self._details} if self._details else {}),
         }
 
-    def _add_message(self, message: Json, whole: bool) -> None:
+    def _is_cut_off(self, out_of_tokens: bool) -> bool:
+        # A call that the limit cut short can still be labelled "tool_calls".
+        if out_of_tokens and self._finish_reason != "stop":
+            return True
+        # A stream that breaks just after a name looks like a call with no arguments.
+        only_named = bool(self._calls) and not any(self._calls[-1].pieces)
+        return only_named and self._streamed and not self._finish_reason
+
+    def _add_message(self, message: Json) -> None:
         parts = (_part(part, "text", str) for part in _part(message, "content", list))
         if (
             text := _part(message, "content", str)
@@ -142,21 +149,18 @@ class Assembly:
         for delta in _part(message, "tool_calls", list) or (
             [{"function": legacy}] if legacy else []
         ):
-            self._add_call(delta, whole)
+            self._add_call(delta)
 
-    def _add_call(self, delta: Any, whole: bool) -> None:
+    def _add_call(self, delta: Any) -> None:
         function = _part(delta, "function", dict)
         call_id, name = _part(delta, "id", str), _part(function, "name", str)
-        index = delta["index"] if isinstance(delta, dict) and "index" in delta else None
-        index = index if isinstance(index, int) else None
-        latest = self._calls[-1] if self._calls else None
-        call = latest if index is None else self._by_index.get(index)
+        index = _part(delta, "index", int) if isinstance(delta, dict) and "index" in delta else None
+        call = self._by_index.get(index)
         if call is None and not (call_id or name):
-            call = latest
-        if whole or call is None or _differs(call_id, call.id) or _differs(name, call.name):
+            call = self._by_index.get(None)
+        if not (self._streamed and call and _agree(call_id, call.id) and _agree(name, call.name)):
             self._calls.append(call := _Call())
-        if index is not None:
-            self._by_index[index] = call
+        self._by_index[index] = self._by_index[None] = call  # No index means the latest call.
         call.id, call.name = call_id or call.id, name or call.name
         if (arguments := function.get("arguments")) is not None:
             call.pieces.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
@@ -164,8 +168,8 @@ class Assembly:
             call.echo["extra_content"] = extra
 
 
-def _differs(new: str, old: str) -> bool:
-    return bool(new and old and new != old)
+def _agree(new: str, old: str) -> bool:
+    return not new or not old or new == old
 
 
 def _part(parent: Any, key: str, kind: type) -> Any:

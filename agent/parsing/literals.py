@@ -38,7 +38,8 @@ STRING_BODIES = {
     for opening, closing in QUOTES.items()
 }
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
-ESCAPED = dict(zip("nrtbf\\/\"'", "\n\r\t\b\f\\/\"'", strict=True))
+# Some models escape an underscore as they would in Markdown.
+ESCAPED = dict(zip("nrtbf\\/\"'_", "\n\r\t\b\f\\/\"'_", strict=True))
 
 
 class Unreadable(Exception):

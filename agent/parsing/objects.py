@@ -36,7 +36,7 @@ def calls_in(value: Any, signatures: Signatures, wrapped: bool) -> Iterator[Call
                 yield from calls_in(inner, signatures, wrapped=True)
             elif key in ("function", "tool", "action", "calls"):
                 yield from calls_in(inner, signatures, wrapped)
-            elif key in signatures and len(value) == 1 and _fits(inner, signatures[key]):
+            elif key in signatures and len(value) == 1 and fits(inner, signatures[key]):
                 yield Call(key, inner, "json")
 
 
@@ -51,9 +51,9 @@ def _call(value: dict[str, Any], signatures: Signatures, wrapped: bool) -> Call 
         rest = {
             k: v for k, v in value.items() if v != written and k not in ("action", "type", "id")
         }
-        return Call(name, rest, "json") if meant or _fits(rest, signatures.get(name, {})) else None
+        return Call(name, rest, "json") if meant or fits(rest, signatures.get(name, {})) else None
     is_clear = meant or (key in formats.CLEAR_ARGUMENT_KEYS and " " not in written.strip())
-    if _is_schema(value[key]) or not (name in signatures or is_clear):
+    if _is_definition(value) or not (name in signatures or is_clear):
         return None
     try:
         return Call(name, as_arguments(value[key]), "json")
@@ -65,13 +65,14 @@ def _first_text(value: dict[str, Any], keys: tuple[str, ...]) -> str | None:
     return next((value[key] for key in keys if isinstance(value.get(key), str)), None)
 
 
-def _fits(arguments: Any, signature: Schema) -> bool:
-    return isinstance(arguments, dict) and any(key in signature for key in arguments)
+def fits(arguments: Any, signature: Schema) -> bool:
+    """Whether most keys are a tool's arguments. A result may share one, such as `count`."""
+    return isinstance(arguments, dict) and 2 * len(arguments.keys() & signature) > len(arguments)
 
 
-def _is_schema(arguments: Any) -> bool:
+def _is_definition(value: dict[str, Any]) -> bool:
     """A model that quotes a tool's definition is not calling it."""
-    match arguments:
-        case {"type": "object", "properties": dict()}:
+    match value:
+        case {"parameters": {"properties": dict()}} | {"parameters": _, "description": str()}:
             return True
     return False

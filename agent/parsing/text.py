@@ -13,7 +13,7 @@ from agent.parsing import formats
 from agent.parsing.arguments import read_arguments
 from agent.parsing.limits import CUT_OFF, MAX_CALLS, MAX_CHARACTERS, TOO_LONG, TOO_MANY
 from agent.parsing.literals import BRACES, CONSTANT, OPENING_QUOTE, PARENTHESES, Cursor, Unreadable
-from agent.parsing.objects import Signatures, calls_in, reply_in
+from agent.parsing.objects import Signatures, calls_in, fits, reply_in
 from agent.tools import Call
 from agent.trace import CallProtocol
 
@@ -124,8 +124,7 @@ class _Scan:
         self.calls[found:] = [
             call
             for call in self.calls[found:]
-            if not call.arguments
-            or call.arguments.keys() & self._signatures.get(call.name, {}).keys()
+            if not call.arguments or fits(call.arguments, self._signatures.get(call.name, {}))
         ]
 
     def _give_up(self, name: str, protocol: CallProtocol, fault: str, report: bool) -> None:

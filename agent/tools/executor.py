@@ -99,9 +99,10 @@ class Executor:
         return Observation(call, text, failed, time.perf_counter() - start)
 
     async def _carry_out(self, call: Call) -> str:
-        if call.arguments is None:
+        # A wrong name is the first thing to put right, even in a call that is unreadable.
+        tool = self._registry.find(call.name) if call.name or not call.fault else None
+        if tool is None or call.arguments is None:
             raise CallError(f"it is unreadable: {call.fault}")
-        tool = self._registry.find(call.name)
         arguments, parameters = tool.validate(call.arguments)
         if tool.check:
             tool.check(arguments, self._context)

@@ -17,6 +17,7 @@ SPACES = string.whitespace + "\u3000\u00a0\u200b\ufeff"
 # Not "!", "?" or ".", which end real titles: "Help!", "S.O.S.".
 STRAY_ENDINGS = ",;，、；。"
 LONGEST_QUOTE = 300
+MAX_VALUES = 2000
 
 
 def clean(value: Any, schema: Any) -> Any:
@@ -62,8 +63,15 @@ def _clean_object(given: dict[str, Any], schema: Schema) -> dict[str, Any]:
 
 
 def faults(arguments: dict[str, Any], validator: Draft202012Validator) -> list[str]:
+    if _count(arguments) > MAX_VALUES:
+        return [f"the arguments hold more than {MAX_VALUES:,} values"]
     found = (fault for error in validator.iter_errors(arguments) for fault in _explain(error))
     return list(dict.fromkeys(found))
+
+
+def _count(value: Any) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + sum(map(_count, inner))
 
 
 def _explain(error: ValidationError) -> Iterator[str]:

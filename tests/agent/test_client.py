@@ -72,6 +72,13 @@ def test_loopback_ignores_a_proxy_and_serves_any_event_loop(monkeypatch):
         assert [asyncio.run(client.complete(HELLO)).content for _ in range(2)] == ["direct"] * 2
 
 
+async def test_an_unusable_proxy_is_a_plain_error(monkeypatch):
+    monkeypatch.setenv("all_proxy", "nonsense://proxy.test")
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(ModelError, match="ALL_PROXY"):
+        await Client("http://scripted.test", "scripted").complete(HELLO)
+
+
 def piece(arguments, name="", **fields):
     return {"tool_calls": [{"function": {"name": name, "arguments": arguments}, **fields}]}
 
@@ -93,8 +100,9 @@ def piece(arguments, name="", **fields):
             piece("3", "b", id="y"),
             piece("4", "b", id="y"),
         ],
+        [piece("12", "a", index=0), piece("3", "b", index=1), piece("4")],
     ],
-    ids=["interleaved", "no index", "one index", "empty and repeated fields"],
+    ids=["interleaved", "no index", "one index", "empty and repeated fields", "index at first"],
 )
 async def test_streamed_calls_are_joined(deltas):
     done = await ScriptedModel(streams(*deltas)).client.complete(HELLO)

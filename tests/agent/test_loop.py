@@ -157,6 +157,26 @@ async def test_a_cut_off_call_is_not_run_and_is_replayed_as_valid_json(first):
     assert [result.value for result in done.results] == ["rain in Oslo"]
 
 
+async def test_a_stream_that_breaks_after_a_name_is_no_call_without_arguments():
+    model = ScriptedModel(streams({"tool_calls": [tool_call("forecast", "")]}), GOOD)
+    done = await run(model, ending="sealed")
+    assert [result.value for result in done.results] == ["rain in Oslo"]
+
+
+@pytest.mark.parametrize(
+    "first", [calls("forcast", city="Oslo"), says("<tool_call>for_cast('Oslo')")]
+)
+async def test_an_unknown_name_goes_back_with_the_nearest(first):
+    done = await run(ScriptedModel(first, GOOD), ending="sealed")
+    assert "the nearest are: forecast" in done.trace[0].calls[0].error
+
+
+async def test_a_template_without_a_system_role_still_gets_the_instructions():
+    model = ScriptedModel(refuses(400, "System role not supported"), says("Hello."))
+    assert (await run(model)).text == "Hello."
+    assert model.requests[1]["messages"] == [{"role": "user", "content": "Be brief.\n\nRain?"}]
+
+
 async def test_every_call_is_answered_under_an_id_of_its_own():
     first = native(*(tool_call("forecast", "", id=given) for given in ("a", "a", "")))
     model = ScriptedModel(first, native(tool_call("forecast", "", id="a")), says("Rain."))

@@ -144,6 +144,8 @@ class TestEveryFamily:
         '{"name": "get_forecast", "description": "The weather."}',
         '{"tool": "get_forecast", "arguments": ARGS, "result": "rain"}',
         'get_forecast: {"rain": true}',
+        '{"tool": "get_forecast", "days": 3, "rain": [1, 0, 4]}',
+        '{"name": "get_forecast", "description": "Rain.", "parameters": {"city": "string"}}',
         "The limits were ARGS.",
         "Calls go in a <tool_call> tag (as you know).",
         "Action: None\nFinal Answer: rain",
@@ -198,6 +200,10 @@ def test_an_unknown_name_in_a_clear_call_is_kept(template):
 )
 def test_a_call_needs_no_arguments(text):
     assert read(text) == [("get_forecast", {})]
+
+
+def test_a_name_escaped_as_markdown_is_read():
+    assert read(filled("WHOLE").replace("_", r"\_")) == [("get_forecast", OSLO)]
 
 
 def test_an_alias_is_a_name():

@@ -122,6 +122,7 @@ async def test_every_fault_is_reported_at_once():
     [
         ({"city": ["Oslo", 4]}, "city.1 must be string"),
         ({"city": 4}, r"city must be string or \[string\]"),
+        ({"city": ["Oslo"] * 2000}, "more than 2,000 values"),
         ({"city": None}, "city must be"),
         ({"days": 0}, "days: 0 is less than the minimum of 1"),
         ({"days": 1.5}, "days must be integer"),
