@@ -34,6 +34,9 @@ def audit(
         namesakes = places.setdefault(fold(title), [])
         place = next((i for i in namesakes if _same_song(claims[i].artist, song.artist)), None)
         artist = song.artist if place is None else claims[place].artist or song.artist
+        if artist and text.endswith(artist):  # The text may have been cut off in the name.
+            whole = (t.artist for t in song.tracks if fold(t.artist or "").startswith(fold(artist)))
+            artist = next(whole, artist)
         claim, track = judge.claim(title, artist, song.facts, song.tracks)
         if place is None:
             namesakes.append(len(claims))

@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 
-from truetrack.contrast.auditor.cues import SENTENCE_END, cue, words
-from truetrack.contrast.auditor.lists import LABELS, LINE, shape_of
+from truetrack.contrast.auditor.cues import LABELS, SENTENCE_END, cue, words
+from truetrack.contrast.auditor.lists import LINE, shape_of
 from truetrack.contrast.auditor.mentions import Mention
 
 _REACH = 160  # Cues further than this from a title are not about it.
 _DESCRIPTION = 800
 _OTHER_THING_BEFORE = re.compile(
+    rf"{words('artist_label')}[* :]+$|"
     rf"{words('not_a_song')}[* :]*(?:(?i:called|named|titled|like|such as|for|as|it) |叫做?|名为|[为如是])?[* :]*$"
 )
 _OTHER_THING_AFTER = re.compile(rf"[* ]*(?:的|这[张部个类]|等)?{words('not_a_song')}(?!\**[:是为])")
@@ -19,6 +20,7 @@ _SERIES = re.compile(
     r"(?:,? (?:and|or|nor) |, |、|,?(?:和|与|或者?|以?及)|)[* ]*(?:[^\n,]{1,30}(?:的|['’]s ))?"
 )
 _JOINT = re.compile(r"[,;、]| and | or | then |[和与或及]")
+_CAPTION = re.compile(r"[^*]{0,8}\*\*[^*]+\*\*[: ]*|.*:[* ]*")
 _FIELD = re.compile(rf"[* _]*(?:{words(*LABELS)}[^:\n]{{0,16}}:|(?i:by) |[¥$]?\d)")
 
 
@@ -118,6 +120,8 @@ class Context:
             nested = len(line["indent"]) > len(own["indent"])
             under_heading = "#" in own["marker"] and "#" not in line["marker"] and not gap
             continues = not gap and mention.shape is not None and shape_of(line) != shape_of(own)
+            if "#" in line["marker"] or (_CAPTION.fullmatch(line[0]) and not nested):
+                break
             if not (nested or under_heading or continues or _FIELD.match(line["body"])):
                 break
             end, gap = line.end(), False

@@ -18,6 +18,7 @@ _UNREAD = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 
+LABELS = ("artist_label", "style_label", "bpm_label", "price_label", "other_label")
 HAN = "一-鿿"
 SENTENCE_END = re.compile(r"[。!?;\n]|(?<![A-Z])(?<!\b(?:Mr|Dr|St|ft|No))(?<!feat)\.(?=[\"”*]*\s)")
 

@@ -33,6 +33,9 @@ _STYLE = re.compile(
     rf"|(?:\b(?i:an?|this|is) |一首|这首|属于|是)(?P<phrase>[^\n,.;。《》\"]{{1,40}}?) ?"
     r"(?:(?:track|song|tune|piece|number|ballad|cut|anthem|banger)\b|风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
 )
+_OTHER_FIELD = re.compile(
+    rf"(?:{words('other_label', 'artist_label')}|\n[^\n:]{{0,30}})\**:[^|;\n]*"
+)
 _PIECE = re.compile(rf"[\n,;|()\[\]:。、/·•–—*\t]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")
 
 
@@ -117,10 +120,7 @@ def _style_candidates(text: str) -> Iterator[list[str]]:
     for found in statements:
         if found["names"]:
             yield [undressed(name) for name in _PIECE.split(found["names"])]
-    # Only on the title's own line: below it, "Mood: Chill" would pass for a style.
-    unlabelled = re.sub(
-        rf"{words('other_label', 'artist_label')}\**:[^|;]*", "", text.partition("\n")[0]
-    )
+    unlabelled = _OTHER_FIELD.sub("", text)  # "Mood: Chill" must not pass for a style.
     yield [undressed(piece).removesuffix("风格") for piece in _PIECE.split(unlabelled)]
     for found in statements:
         if phrase := found["phrase"]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
-from truetrack.contrast.auditor.cues import HAN, cue, words
+from truetrack.contrast.auditor.cues import HAN, LABELS, cue, words
 from truetrack.contrast.auditor.facts import states_figure
 from truetrack.contrast.auditor.mentions import Credit, Mention, reading
 from truetrack.contrast.auditor.names import is_title_like
@@ -16,7 +17,6 @@ LINE = re.compile(
     r"(?:[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+ *)?(?P<body>.*)$",
     re.MULTILINE,
 )
-LABELS = ("artist_label", "style_label", "bpm_label", "price_label", "other_label")
 _SEPARATOR = re.compile(
     r"(?: *(?:\*+|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。()\[\]]|--+|  "
     rf"|(?<=[{HAN}])[-/ ](?=[{HAN}]|\d+ ?(?:BPM|元)|BPM)|(?<=[{HAN}])-) *)+"
@@ -39,10 +39,23 @@ def shape_of(line: re.Match[str]) -> str:
 
 
 def line_heads(text: str) -> Iterator[Mention]:
-    for line in LINE.finditer(text):
+    lines = list(LINE.finditer(text))
+    for line, below in zip_longest(lines, lines[1:]):
         if mention := head(text, *line.span("body")):
             mention.shape = shape_of(line)
+            alone = not text[mention.end : line.end()].strip("* ") and line["marker"]
+            if alone and below and shape_of(below) != mention.shape:
+                mention.readings[0] = mention.readings[0]._replace(credits=_byline(text, below))
             yield mention
+
+
+def _byline(text: str, line: re.Match[str]) -> tuple[Credit, ...]:
+    """Under a title that has a line to itself, the next line may open with the artist."""
+    pieces = _names(text, line.start("body"), min(line.end(), line.start() + HEAD_LENGTH))
+    if not pieces or text[pieces[0].end : line.end()].lstrip("* ").startswith(":"):
+        return ()
+    with_facts = not line["marker"] and states_figure(line[0])
+    return (Credit(pieces[0].text, "slot" if with_facts else "beside"),)
 
 
 def head(text: str, start: int, end: int) -> Mention | None:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from catalog_data import Catalog, Track
 from catalog_data.glossary import MOODS, STYLES, fold
-from truetrack.contrast.auditor.cues import HAN, cue
+from truetrack.contrast.auditor.cues import HAN, LABELS, cue, words
 
 SMALL_WORDS = "a|an|and|at|by|de|del|for|from|in|la|le|n|of|on|or|the|to|van|von|with|x|feat|ft|vs"
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)?")
 _CHINESE = re.compile(f"[{HAN}]")
+_TOPIC = re.compile(words("topic") + "$")
 _SMALL = frozenset(SMALL_WORDS.split("|"))
 
 
@@ -20,6 +21,11 @@ def is_title_like(name: str) -> bool:
         return len(parts) <= 12
     lower = [part for part in parts if part.islower() and part not in _SMALL]
     return 0 < len(parts) <= 10 and not lower and name != name.lower()
+
+
+def is_label(name: str) -> bool:
+    """The name of a field or of a topic, such as "Price" or "Tempo Range"."""
+    return bool(cue(*LABELS).fullmatch(name) or _TOPIC.search(name))
 
 
 def same_artist(written: str, artist: str) -> bool:

@@ -13,8 +13,8 @@ _CAPITALISED = r"[A-ZÀ-ÖØ-Þ\d](?:[A-Z]?\.(?=[A-Z]\.| [A-Z])(?:[A-Z]\.)?|[A-Z
 _NAME = (
     rf"{_CAPITALISED}(?: (?:(?:{SMALL_WORDS.replace('by|', '')}|&) ){{0,2}}{_CAPITALISED}){{0,7}}"
 )
-_ARTIST = rf"(?:the )?{_CAPITALISED}(?: (?:(?:&|and|of|de|van|the|feat\.|ft\.) ){{0,2}}(?!BPM){_CAPITALISED}){{0,5}}"
-_CHINESE_NAME = rf"[{HAN}A-Za-z·]{{2,16}}"
+_ARTIST = rf"(?:the )?{_CAPITALISED}(?: (?:(?:&|and(?! [^,.\n]{{1,40}}(?: by|['’]s) )|of|de|van|the|feat\.|ft\.) ){{0,2}}(?!BPM){_CAPITALISED}){{0,5}}"
+_CHINESE_NAME = rf"[{HAN}A-Za-z·]{{2,16}}?"
 _QUOTED = re.compile(
     r"《[^《》\n]{1,120}》|「[^「」\n]{1,120}」|『[^『』\n]{1,120}』|“[^“”\n]{1,120}”"
     r"""|(?<![A-Za-z\d])(?:"[^\s"][^"\n]{0,120}"|['‘](?:[^'’\n]|['’](?=[a-z])){1,120}['’](?![A-Za-z]))"""

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from truetrack.contrast.auditor.cues import cue, words
-from truetrack.contrast.auditor.lists import LABELS, head
+from truetrack.contrast.auditor.cues import LABELS, cue, words
+from truetrack.contrast.auditor.lists import head
 from truetrack.contrast.auditor.mentions import Credit, Mention, reading
 
 _FIELDS = ("artist", "bpm", "style", "price", "title")

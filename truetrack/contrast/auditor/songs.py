@@ -9,7 +9,7 @@ from catalog_data import Catalog
 from truetrack.contrast.auditor import lists, prose, records
 from truetrack.contrast.auditor.context import Context
 from truetrack.contrast.auditor.cues import cue
-from truetrack.contrast.auditor.evidence import is_song
+from truetrack.contrast.auditor.evidence import Evidence
 from truetrack.contrast.auditor.facts import read_facts
 from truetrack.contrast.auditor.mentions import Mention
 from truetrack.contrast.auditor.names import Names
@@ -82,11 +82,19 @@ def _accept(
             stops[min(bisect_left(stops, mention.end), len(stops) - 1)],
         )
         song.facts = read_facts(_until_total(text[song.span[1] : end]), names.is_style)
-        if is_song(song, context, names, accepted[-1] if accepted else None):
+        if Evidence(song, accepted[-1] if accepted else None, context, names).shows_a_song():
             accepted.append(song)
             start, end = mention.extent()
             _take(taken, start, end)
-            if song.artist and (found := text.find(song.artist, max(0, start - 60), end + 80)) >= 0:
+            if (
+                song.artist
+                and (
+                    found := text.find(
+                        song.artist, max(context.line(start).start(), start - 60), end + 80
+                    )
+                )
+                >= 0
+            ):
                 _take(taken, found, found + len(song.artist))
         elif mention.form in ("bracketed", "quoted") and mention.shape is None:
             _take(taken, *song.span)
