@@ -1,0 +1,79 @@
+"""A real page in a real browser, with a scripted model behind it and no way out to the network."""
+
+import os
+import shutil
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.scripted import ScriptedModel
+from tests.web.driving import QUIET_BROWSER, both_sides
+from truetrack.settings import Settings
+from truetrack.web.server import serving
+
+expect.set_options(timeout=15_000)
+
+
+# Not for the whole session: while Playwright runs, its event loop keeps async tests from starting.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=QUIET_BROWSER
+            )
+        except Error:
+            pytest.skip("No Chromium here: `playwright install chromium` gets one.")
+        yield browser
+        browser.close()
+
+
+class Site:
+    """Starts the app, and lets visitors in. `outside` lists what they tried to fetch elsewhere."""
+
+    def __init__(self, browser, cleanup):
+        self._browser = browser
+        self._cleanup = cleanup
+        self._running = cleanup.enter_context(ExitStack())
+        self.url = None
+        self.outside = []
+        self.errors = []
+
+    def start(self, *replies, **settings):
+        """Serve the page, in place of any that is running. `replies` script its model."""
+        self._running.close()
+        self.model = ScriptedModel(*replies or [both_sides()])
+        base_url = self._running.enter_context(self.model.served())
+        port = self.url and urlsplit(self.url).port
+        settings = Settings(**{"base_url": base_url, "model": "scripted", "port": port} | settings)
+        page, self.app = self._running.enter_context(serving(settings))
+        self.url = page.local_url
+        return self
+
+    def visitor(self, locale="en-US", width=1280, height=720, **options):
+        """The page, open in a browser of its own."""
+        viewport = {"width": width, "height": height}
+        context = self._browser.new_context(locale=locale, viewport=viewport, **options)
+        self._cleanup.callback(context.close)
+        context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._block)
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error))
+        page.goto(self.url)
+        page.locator("#masthead").wait_for()
+        return page
+
+    def _block(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+
+@pytest.fixture
+def site(browser, monkeypatch):
+    for name in [name for name in os.environ if name.startswith(("TRUETRACK_", "GRADIO_"))]:
+        monkeypatch.delenv(name)
+    with ExitStack() as cleanup:
+        site = Site(browser, cleanup)
+        yield site
+        assert site.errors == []

@@ -1,0 +1,20 @@
+"""What a visitor's browser keeps for them, so that it outlasts a refresh and a restart."""
+
+from pydantic import BaseModel
+
+from catalog_data import Catalog, Track
+from catalog_data.glossary import Language
+
+
+class Memory(BaseModel):
+    language: Language | None = None  # Only if chosen by hand.
+    shortlists: dict[str, list[tuple[str, str]]] = {}  # Ids and titles, by catalog name.
+
+    def shortlist(self, catalog: Catalog) -> list[Track]:
+        # An id may be a row number, and so mean another track once the file has been edited.
+        kept = self.shortlists.get(catalog.name, [])
+        found = {(track.id, track.title): track for track in catalog.get([id for id, _ in kept])}
+        return [found[entry] for entry in kept if entry in found]
+
+    def keep(self, catalog: Catalog, shortlist: list[Track]) -> None:
+        self.shortlists[catalog.name] = [(track.id, track.title) for track in shortlist]

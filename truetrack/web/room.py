@@ -1,0 +1,107 @@
+"""Every visitor's session, and the way from the browser to it."""
+
+import base64
+import time
+from typing import Any
+
+import gradio as gr
+from gradio.data_classes import DataWithFiles
+from pydantic import BaseModel, ValidationError
+
+from catalog_data.glossary import Language
+from truetrack.views.translate import translate
+from truetrack.web import shell
+from truetrack.web.actions import ACTIONS, Download
+from truetrack.web.app import App
+from truetrack.web.errors import Refusal
+from truetrack.web.memory import Memory
+from truetrack.web.session import Session
+
+MAX_SESSIONS = 2000
+IDLE_SECONDS = 4 * 3600  # For pages whose closing went unheard.
+POLL_SECONDS = 0.5  # A model's progress wakes nobody, so it is drawn at this pace.
+
+
+class Call(BaseModel):
+    """From `page.js`. `do` is an action's name, "open", or "wait" for the next change."""
+
+    do: str
+    arguments: dict[str, Any] = {}
+    language: Language = "en"
+    memory: Memory = Memory()
+
+
+class Room:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._sessions: dict[str, Session] = {}
+
+    async def act(self, data: Any, request: gr.Request) -> dict[str, Any]:
+        call = Call.model_validate(data)
+        key = str((await request.json())["session_hash"])
+        if (session := self._sessions.get(key)) is None:
+            if not self._has_space():
+                return {"html": translate(call.language, "shell.full"), "drawing": 0}
+            session = self._sessions[key] = Session(key, self._app, call.language, call.memory)
+            if call.do != "open":
+                session.report(Refusal("shell.expired"))
+                return self._reply(session)
+        if call.do == "wait":
+            await session.change(POLL_SECONDS)
+        elif call.do == "open":
+            # Also sent when another of the visitor's tabs has changed the memory.
+            session.memory = call.memory
+            session.visit.shortlist = call.memory.shortlist(session.catalog)
+        else:
+            return self._perform(session, call.do, call.arguments)
+        return self._reply(session)
+
+    async def receive(self, upload: DataWithFiles) -> dict[str, Any] | None:
+        """An action with a file. It comes in the call itself, so it never gets a URL."""
+        if (session := self._sessions.get(upload.data["key"])) is None:
+            return None
+        name, content = upload.files[0]
+        return self._perform(session, upload.data["do"], {"name": name, "content": content})
+
+    async def leave(self, request: gr.Request) -> None:
+        self._drop(str(request.session_hash))
+
+    def close(self) -> None:
+        for key in list(self._sessions):
+            self._drop(key)
+
+    def _drop(self, key: str) -> None:
+        if session := self._sessions.pop(key, None):
+            session.close()
+
+    def _has_space(self) -> bool:
+        for key, session in list(self._sessions.items()):
+            if session.last_seen < time.monotonic() - IDLE_SECONDS:
+                self._drop(key)
+        return len(self._sessions) < MAX_SESSIONS
+
+    def _perform(self, session: Session, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        session.notice = ""
+        download = None
+        try:
+            download = ACTIONS[name](session, **arguments)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            reason = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+            session.report(Refusal("shell.unreadable", reason=reason))
+        except Exception as error:
+            session.report(error)
+        return self._reply(session, download)
+
+    def _reply(self, session: Session, download: Download | None = None) -> dict[str, Any]:
+        session.last_seen = time.monotonic()
+        session.drawings += 1
+        session.memory.keep(session.catalog, session.visit.shortlist)
+        return {
+            "key": session.key,
+            "drawing": session.drawings,
+            "html": shell.draw(session),
+            "busy": session.running() or session.live_model.state.phase not in ("ready", "failed"),
+            "memory": session.memory.model_dump(),
+            "download": download and [download.name, base64.b64encode(download.content).decode()],
+        }

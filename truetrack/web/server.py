@@ -1,0 +1,118 @@
+"""Starts Gradio with one component, and with everything closed that the page does not use."""
+
+import contextlib
+import os
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator
+from importlib.resources import files
+
+import gradio as gr
+from gradio.utils import get_space
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import Response
+from starlette.routing import Route
+
+from catalog_data import open_catalog
+from catalog_data.limits import MAX_UPLOAD_BYTES, MB
+from truetrack.contrast.recordings import SHIPPED, load_recording
+from truetrack.models import Model, load_models
+from truetrack.settings import Settings
+from truetrack.views.render import stylesheet
+from truetrack.web.api import add_endpoints
+from truetrack.web.app import App
+from truetrack.web.limits import RateLimits
+from truetrack.web.room import MAX_SESSIONS, Room
+
+PUBLIC_UPLOAD_BYTES = 25 * MB
+LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]")
+# With these Gradio would store a stranger's files, serve files, and fetch URLs on request.
+UNUSED_ROUTES = ("file", "proxy", "upload", "process_recording")
+# A second guard behind escaping: whatever reached the page could load nothing from elsewhere.
+POLICY = "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; frame-src 'none'"
+
+
+def serve(settings: Settings, watch: Callable[[Model], None] = lambda model: None) -> None:
+    """Serve the page until Ctrl-C. Once it is up, `watch` may follow the model's start."""
+    with contextlib.suppress(KeyboardInterrupt), serving(settings) as (page, app):
+        print(f"truetrack is at {page.local_url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+        watch(app.models[0])
+        page.block_thread()
+
+
+@contextlib.contextmanager
+def serving(settings: Settings) -> Iterator[tuple[gr.Blocks, App]]:
+    """The page, served from another thread for as long as the block lasts."""
+    with contextlib.ExitStack() as cleanup:
+        app = _load(settings)
+        for model in app.models:
+            cleanup.callback(model.close)
+        app.models[0].start(app.catalog)
+        page = _launch(app, settings)
+        cleanup.callback(page.close, verbose=False)
+        yield page, app
+
+
+def _load(settings: Settings) -> App:
+    catalog = open_catalog(settings.catalog, columns=settings.columns, currency=settings.currency)
+    host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
+    public = get_space() or host not in LOOPBACK
+    # The shipped runs were recorded on the bundled catalog.
+    replayable = settings.recordings or (not settings.catalog and SHIPPED.exists())
+    return App(
+        catalog=catalog,
+        models=load_models(settings),
+        recording=load_recording(settings.recordings) if replayable else None,
+        limits=RateLimits(settings.rate_limit, settings.total_rate_limit) if public else None,
+        upload_bytes=PUBLIC_UPLOAD_BYTES if public else MAX_UPLOAD_BYTES,
+    )
+
+
+def _launch(app: App, settings: Settings) -> gr.Blocks:
+    room = Room(app)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: object) -> AsyncIterator[None]:
+        yield
+        room.close()
+
+    page = gr.Blocks(title="truetrack", analytics_enabled=False, fill_width=True)
+    with page:
+        gr.HTML(
+            html_template='<div id="truetrack"></div>',
+            js_on_load=_asset("page.js"),
+            server_functions=[room.act, room.receive],
+            apply_default_css=False,
+        )
+        page.unload(room.leave)
+        add_endpoints(app)
+    page.launch(
+        server_name=settings.host,
+        server_port=settings.port,
+        prevent_thread_lock=True,
+        quiet=True,
+        ssr_mode=False,
+        theme=gr.themes.Base(font=[gr.themes.LocalFont("IBM Plex Sans", weights=(400, 600))]),
+        head=f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
+        f"<style>{_asset('frame.css')}{stylesheet()}</style>",
+        favicon_path=str(files("truetrack.web") / "icon.svg"),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        mcp_server=False,
+        max_file_size=app.upload_bytes,
+        state_session_capacity=MAX_SESSIONS,
+        app_kwargs={
+            "lifespan": lifespan,
+            "middleware": [Middleware(GZipMiddleware, compresslevel=3)],
+            "routes": [
+                Route(f"/gradio_api/{name}{{rest:path}}", Response(status_code=404))
+                for name in UNUSED_ROUTES
+            ],
+        },
+    )
+    return page
+
+
+def _asset(name: str) -> str:
+    return files("truetrack.web").joinpath(name).read_text(encoding="utf-8")

@@ -1,0 +1,161 @@
+"""One open page: its state, and the work that is running for it."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Coroutine
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar, cast
+
+from gradio_client.utils import strip_invalid_filename_characters
+
+from agent.music.visit import Visit
+from catalog_data import Catalog
+from catalog_data.glossary import Language
+from truetrack.contrast import arms
+from truetrack.contrast.recordings import Recording
+from truetrack.models import Model
+from truetrack.views.side import Side
+from truetrack.views.translate import translate
+from truetrack.web.app import App
+from truetrack.web.errors import Refusal
+from truetrack.web.memory import Memory
+
+Part = TypeVar("Part")
+STREAM_PACE = 0.1  # Seconds between two drawings of a text that is being written.
+
+log = logging.getLogger(__name__)
+
+
+class Session:
+    """Used on the event loop only, so nothing here needs a lock."""
+
+    def __init__(self, key: str, app: App, language: Language, memory: Memory) -> None:
+        self.key = key
+        self.app = app
+        self.memory = memory
+        self.language = memory.language or language
+        self.tab = "ask"
+        self.notice = ""  # Shown until the visitor's next action.
+        self.live_model = app.models[0]
+        self.recorded = False
+        self.visit = Visit(app.catalog, shortlist=memory.shortlist(app.catalog))
+        self.drawings = 0
+        self.last_seen = time.monotonic()
+        self._parts: dict[type, object] = {}
+        self._jobs: dict[str, asyncio.Task[object]] = {}
+        self._changed = asyncio.Event()
+        self._next_text = 0.0
+        self._files = contextlib.ExitStack()
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.visit.catalog
+
+    @property
+    def recording(self) -> Recording | None:
+        """Runs recorded on one catalog say nothing about another."""
+        return self.app.recording if self.catalog is self.app.catalog else None
+
+    @property
+    def model(self) -> Model:
+        return self.recording if self.recorded and self.recording else self.live_model
+
+    def part(self, kind: type[Part]) -> Part:
+        """A tab's own state, made on first use and dropped when the catalog changes."""
+        if kind not in self._parts:
+            self._parts[kind] = kind()
+        return cast(Part, self._parts[kind])
+
+    def use(self, catalog: Catalog) -> None:
+        """Start afresh on another catalog."""
+        self._leave_catalog()
+        self._parts.clear()
+        self.recorded = False
+        self.visit = Visit(catalog, shortlist=self.memory.shortlist(catalog))
+
+    def keep_file(self, name: str, content: bytes) -> Path:
+        """Store an upload where no URL leads, in place of the last one, until the visitor goes."""
+        self.drop_file()
+        folder = self._files.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        path = Path(folder, strip_invalid_filename_characters(name).strip(". ") or "catalog")
+        path.write_bytes(content)
+        return path
+
+    def drop_file(self) -> None:
+        self._files.close()
+
+    def close(self) -> None:
+        self._leave_catalog()
+        self.drop_file()
+
+    def _leave_catalog(self) -> None:
+        self.stop(*self._jobs)
+        if self.catalog is not self.app.catalog:
+            self.catalog.close()
+
+    def start(self, name: str, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        """Run `work` in the background, in place of any job of that name. The page follows it."""
+        self.stop(name)
+        job = self._jobs[name] = asyncio.create_task(work)
+        job.add_done_callback(self._finished)
+        return job
+
+    def stop(self, *names: str) -> None:
+        for name in names:
+            if name in self._jobs:
+                self._jobs[name].cancel()
+
+    def running(self, *names: str) -> bool:
+        """Whether one of these jobs, or with no names any job, is still at work."""
+        return any(not job.done() for name, job in self._jobs.items() if name in names or not names)
+
+    def _finished(self, job: asyncio.Task[object]) -> None:
+        if not job.cancelled() and (error := job.exception()):
+            self.report(error)
+        self.redraw()
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, Refusal):
+            self.notice = error.worded(self.language)
+        else:
+            log.error("The page failed to do what a visitor asked.", exc_info=error)
+            self.notice = translate(self.language, "shell.broke")
+
+    def redraw(self) -> None:
+        """Show the visitor what a job has changed, now."""
+        self._changed.set()
+
+    async def change(self, patience: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._changed.wait(), patience)
+        self._changed.clear()
+
+    async def answer(self, side: Side, text: str, visit: Visit, **options: Any) -> None:
+        """Fill `side` with its arm's answer, within the rate limits. Options: `arms.answer`."""
+
+        def on_text(piece: str) -> None:
+            side.text += piece
+            if (now := time.monotonic()) >= self._next_text:
+                self._next_text = now + STREAM_PACE
+                self.redraw()
+
+        def on_place(place: int) -> None:
+            side.place = place
+            self.redraw()
+
+        model = self.model
+        try:
+            if self.app.limits and not model.recorded:
+                self.app.limits.spend(self.key)
+            side.judged = await arms.answer(
+                side.arm, text, visit, model, on_text=on_text, on_place=on_place, **options
+            )
+        except Refusal as refusal:
+            side.ended = refusal.worded(self.language)
+        finally:
+            if side.running:
+                side.ended = translate(self.language, "shell.stopped")
+            self.redraw()

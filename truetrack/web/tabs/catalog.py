@@ -1,0 +1,116 @@
+"""The catalog tab: what is in the catalog, how it was read, and a visitor's own file."""
+
+import asyncio
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from catalog_data import CatalogError, Track, open_catalog
+from catalog_data.export import template
+from catalog_data.money import SIGNS
+from catalog_data.report import FIELDS, Overview
+from truetrack.web.actions import Download, Tab, action
+from truetrack.web.errors import Refusal
+from truetrack.web.session import Session
+
+IMPORT = "catalog.import"
+MOST_ROWS = 50
+
+
+@dataclass
+class Shelf:
+    file: Path | None = None  # The visitor's latest, kept so that its columns can be mapped.
+    columns: dict[str, str] = field(default_factory=dict)  # As chosen by hand.
+    currency: str = ""
+    progress: float = 0
+    failure: CatalogError | None = None
+    query: str = ""
+    rows: list[Track] | None = None
+    overview: Overview | None = None
+
+
+@action
+def upload(session: Session, name: str, content: bytes) -> None:
+    shelf = session.part(Shelf)
+    try:
+        shelf.file = session.keep_file(name, content)
+    except OSError:
+        raise Refusal("catalog.no_space") from None
+    map_columns(session)
+
+
+@action
+def map_columns(session: Session, prices_in: str = "", **columns: str) -> None:
+    shelf = session.part(Shelf)
+    if shelf.failure:  # No choice of the importer's was shown, so a blank does not undo one.
+        columns = {name: header for name, header in columns.items() if header}
+    shelf.columns, shelf.currency = columns, prices_in
+    if shelf.file:
+        session.start(IMPORT, _import(session, shelf, shelf.file))
+
+
+@action
+def give_back(session: Session) -> None:
+    session.use(session.app.catalog)
+    session.drop_file()
+
+
+@action
+def find(session: Session, text: str) -> None:
+    shelf = session.part(Shelf)
+    shelf.query, shelf.rows = text, None
+
+
+@action
+def get_template(session: Session) -> Download:
+    return Download("truetrack-template.csv", template())
+
+
+@action
+def get_problems(session: Session) -> Download:
+    lines = (f"{p.line or ''}\t{p.describe(session.language)}" for p in session.catalog.problems())
+    return Download("truetrack-import-notes.txt", "\n".join(lines).encode("utf-8"))
+
+
+async def _import(session: Session, shelf: Shelf, file: Path) -> None:
+    shelf.progress, shelf.failure = 0, None
+    work = partial(
+        open_catalog,
+        file,
+        columns=shelf.columns,
+        currency=shelf.currency or None,
+        progress=lambda _, share: setattr(shelf, "progress", share),
+        private=True,
+    )
+    try:
+        catalog = await asyncio.get_running_loop().run_in_executor(session.app.importer, work)
+    except CatalogError as error:
+        shelf.failure = error.with_traceback(None)  # The frames would keep the data alive.
+        return
+    session.use(catalog)
+    fresh = session.part(Shelf)
+    fresh.file, fresh.currency = file, shelf.currency
+
+
+def _view(session: Session) -> dict[str, Any]:
+    shelf, catalog = session.part(Shelf), session.catalog
+    if shelf.rows is None:
+        shelf.rows = catalog.browse(shelf.query, MOST_ROWS)
+    shelf.overview = shelf.overview or catalog.overview()
+    importing = session.running(IMPORT)
+    headers = shelf.failure.headers if shelf.failure else catalog.report.headers
+    return {
+        "shelf": shelf,
+        "importing": importing,
+        "headers": headers if shelf.file and not importing else [],
+        "columns": shelf.columns if shelf.failure else catalog.report.columns,
+        "fields": FIELDS,
+        "currencies": SIGNS,
+        "overview": shelf.overview,
+        "rows": shelf.rows,
+        "most_rows": MOST_ROWS,
+    }
+
+
+TAB = Tab("catalog", _view)
