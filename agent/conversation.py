@@ -17,13 +17,13 @@ Ending = Literal["tools", "sealed"]
 PROMPTS = tomllib.loads(files("agent").joinpath("prompts.toml").read_text("utf-8"))
 
 
-def manual(registry: Registry, protocol: CallProtocol, ending: Ending = "tools") -> str:
+def manual(registry: Registry, protocol: CallProtocol) -> str:
     """How to call each tool. Native calls need none: the server presents the schemas itself."""
     if protocol == "native" or not any(registry):
         return ""
     entries = map(_json_entry if protocol == "json" else _dsl_entry, registry)
-    text = Template(PROMPTS["manual"][protocol]).substitute(tools="\n".join(entries))
-    return f"{text}\n{PROMPTS['ending'][ending]}"
+    form = PROMPTS["form"][protocol]
+    return Template(PROMPTS["manual"]).substitute(tools="\n".join(entries), form=form)
 
 
 def _json_entry(tool: Tool) -> str:
@@ -70,13 +70,13 @@ class Conversation:
 
     def _native(self, turn: Completion, observed: Sequence[Observation]) -> list[Message]:
         calls, answers = [], []
-        for sent, seen in zip(turn.tool_calls, observed, strict=False):
-            call_id = self._unique(sent.id)
+        for seen in observed:
+            call_id = self._unique(seen.call.id)
             # Broken JSON in the history would fail every later request.
             arguments = json.dumps(seen.call.arguments or {}, ensure_ascii=False)
             name = seen.call.name if seen.call.name.isascii() and seen.call.name else "unknown"
             function = {"name": name, "arguments": arguments}
-            calls.append({"id": call_id, "type": "function", "function": function, **sent.echo})
+            calls.append({"id": call_id, "type": "function", "function": function} | seen.call.echo)
             answers.append({"role": "tool", "tool_call_id": call_id, "content": seen.text})
         asked = {"role": "assistant", "content": turn.content, "tool_calls": calls, **turn.echo}
         return [asked, *answers]

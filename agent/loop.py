@@ -16,7 +16,7 @@ from typing import Any, Literal, get_args
 from agent.conversation import Conversation, Ending, manual
 from agent.errors import ModelError, UsageError
 from agent.llm import ChatModel, Completion, Message, Retries
-from agent.parsing import read_native, read_text
+from agent.parsing import read_turn
 from agent.tools import Confirmation, Executor, Registry, Result
 from agent.trace import CallProtocol, Turn
 
@@ -68,11 +68,17 @@ class Agent:
         if self.protocol not in ("auto", *get_args(CallProtocol)) or ending not in get_args(Ending):
             raise UsageError("Use protocol auto, native, json or dsl, and ending tools or sealed.")
         start = time.monotonic()
-        executor = Executor(self.registry, context)
         request = _Request(
-            self, Conversation(messages), executor, start + self.timeout,
-            ending, grammar, write_up, max_tokens, on_text,
-        )  # fmt: skip
+            agent=self,
+            conversation=Conversation(messages),
+            executor=Executor(self.registry, context),
+            deadline=start + self.timeout,
+            ending=ending,
+            grammar=grammar,
+            write_up=write_up,
+            max_tokens=max_tokens,
+            on_text=on_text,
+        )
         outcome: Outcome = "failed"
         error = None
         try:
@@ -84,7 +90,7 @@ class Agent:
         except ModelError as failure:
             error = failure
         seconds = time.monotonic() - start
-        results, pending = executor.results, executor.pending
+        results, pending = request.executor.results, request.executor.pending
         return Run(outcome, request.text, results, pending, request.trace, error, seconds)
 
 
@@ -110,14 +116,12 @@ class _Request:
         signatures = self.agent.registry.signatures()
         for _ in range(self.agent.max_turns):
             completion = await self.think()
-            if completion.tool_calls:
-                completion, calls = read_native(completion)
-            else:
-                calls, said = read_text(completion.content, signatures)
-                if not calls:
-                    if self.is_answer(said, completion):
-                        return "replied"
-                    continue
+            calls, said = read_turn(completion, signatures)
+            if not calls:
+                if said and self.ending == "tools":
+                    return self.reply(said)
+                self.remind(said, completion)
+                continue
 
             observations = await self.executor.run(calls)
             self.trace[-1].calls = [observation.traced() for observation in observations]
@@ -168,19 +172,18 @@ class _Request:
         self.trace.append(turn)
         return completion
 
-    def is_answer(self, said: str, completion: Completion) -> bool:
-        """Take a turn with no call as the answer, or else remind the model of what is wanted."""
-        if said and self.ending == "tools":
-            self.text = said
-            if self.on_text and not self.writing_up:
-                self.on_text(said)
-            return True
+    def reply(self, said: str) -> Outcome:
+        self.text = said
+        if self.on_text and not self.writing_up:  # This turn was not streamed.
+            self.on_text(said)
+        return "replied"
+
+    def remind(self, said: str, completion: Completion) -> None:
         if not said and completion.finish_reason == "length":
             raise ModelError("The model ran out of tokens; raise the token limit.", "length")
         # Some servers accept `tools` and never show them to the model.
         maybe_unseen = self.agent.protocol == "auto" and self.trace[-1].protocol == "native"
         self.conversation.remind(said, self.ending, self.manual("json") if maybe_unseen else "")
-        return False
 
     def manual(self, protocol: CallProtocol) -> str:
-        return manual(self.agent.registry, protocol, self.ending) if self.agent.manual else ""
+        return manual(self.agent.registry, protocol) if self.agent.manual else ""

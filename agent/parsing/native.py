@@ -1,6 +1,7 @@
 """Reads the calls that a server delivers in `tool_calls`."""
 
 import re
+from typing import Any
 
 from agent.llm import Completion, ToolCall
 from agent.parsing.limits import CUT_OFF, MAX_CALLS, MAX_CHARACTERS, TOO_LONG, TOO_MANY
@@ -16,21 +17,17 @@ def bare_name(written: str) -> str:
     return found[1][:64] if found else ""
 
 
-def read_native(turn: Completion) -> tuple[Completion, list[Call]]:
-    """The calls, and the turn with exactly one entry in `tool_calls` for each of them."""
-    first = turn.tool_calls[0]
+def read_native(turn: Completion) -> list[Call]:
+    first, last = turn.tool_calls[0], turn.tool_calls[-1]
     if sum(len(sent.arguments) for sent in turn.tool_calls) > MAX_CHARACTERS:
-        pairs = [(first, _unreadable(first, TOO_LONG))]
-    else:
-        pairs = [(sent, call) for sent in turn.tool_calls for call in _calls(sent)]
-    if len(pairs) > MAX_CALLS:
-        pairs = [(first, _unreadable(first, TOO_MANY))]
-    elif turn.finish_reason == "length":
+        return [_call(first, None, TOO_LONG)]
+    calls = [call for sent in turn.tool_calls for call in _calls(sent)]
+    if len(calls) > MAX_CALLS:
+        return [_call(first, None, TOO_MANY)]
+    if turn.finish_reason == "length":
         # Some servers close the JSON themselves, so it parses but lacks its last arguments.
-        last = pairs[-1][0]
-        pairs[-1] = last, _unreadable(last, CUT_OFF)
-    entries = [sent for sent, _ in pairs]
-    return turn.model_copy(update={"tool_calls": entries}), [call for _, call in pairs]
+        calls[-1] = _call(last, None, CUT_OFF)
+    return calls
 
 
 def _calls(sent: ToolCall) -> list[Call]:
@@ -41,10 +38,11 @@ def _calls(sent: ToolCall) -> list[Call]:
         while not cursor.ended():
             written.append(as_arguments(cursor.value()))
     except Unreadable as fault:
-        return [_unreadable(sent, str(fault))]
+        return [_call(sent, None, str(fault))]
     # An empty object beside another is a stream's placeholder, not a call with no limits.
-    return [Call(bare_name(sent.name), arguments) for arguments in [*filter(None, written)] or [{}]]
+    return [_call(sent, arguments) for arguments in [*filter(None, written)] or [{}]]
 
 
-def _unreadable(sent: ToolCall, fault: str) -> Call:
-    return Call(bare_name(sent.name), None, "native", fault, sent.arguments)
+def _call(sent: ToolCall, arguments: dict[str, Any] | None, fault: str = "") -> Call:
+    name = bare_name(sent.name)
+    return Call(name, arguments, "native", fault, sent.arguments, sent.id, sent.echo)

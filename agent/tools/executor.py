@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,8 @@ class Call:
     protocol: CallProtocol = "native"
     fault: str = ""
     raw: str = ""
+    id: str = ""
+    echo: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

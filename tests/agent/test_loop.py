@@ -71,10 +71,11 @@ async def test_a_bad_call_is_corrected():
     assert (done.text, done.trace[1].calls[0].error) == ("Rain.", None)
 
 
-async def test_both_endings_share_the_first_turn_and_the_sealed_one_stops_there():
+@pytest.mark.parametrize("protocol", ["native", "json", "dsl"])
+async def test_both_endings_share_the_first_turn_and_the_sealed_one_stops_there(protocol):
     sealed, usual = ScriptedModel(GOOD | {"content": "Snow!"}), ScriptedModel(GOOD, says("Rain."))
-    done = await run(sealed, ending="sealed")
-    await run(usual)
+    done = await run(sealed, protocol, ending="sealed")
+    await run(usual, protocol)
     assert (done.outcome, done.text) == ("called", "")
     assert sealed.requests == usual.requests[:1]
 
