@@ -1,7 +1,18 @@
 """Tracks, filters, search and importing. Nothing here knows of a model or a page."""
 
+from catalog_data.catalog import Catalog
+from catalog_data.errors import CatalogError
 from catalog_data.filters import Filters
+from catalog_data.opening import open_catalog
 from catalog_data.results import SearchResult, Suggestion
 from catalog_data.track import Track
 
-__all__ = ["Filters", "SearchResult", "Suggestion", "Track"]
+__all__ = [
+    "Catalog",
+    "CatalogError",
+    "Filters",
+    "SearchResult",
+    "Suggestion",
+    "Track",
+    "open_catalog",
+]

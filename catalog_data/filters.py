@@ -54,12 +54,12 @@ class Filters(BaseModel):
     styles: _Names = Field(
         default=None, validation_alias="style", description="Style, or a list of styles: any of."
     )
-    exclude_styles: _Names = Field(default=None, description="Styles to leave out.")
     bpm_min: _Bpm | None = Field(default=None, description="Lowest BPM, included.")
     bpm_max: _Bpm | None = Field(default=None, description="Highest BPM, included.")
     budget: _Money | None = Field(default=None, description="Yearly total for the whole list.")
     max_price: _Money | None = Field(default=None, description="Yearly price cap for one track.")
     count: _Count | None = Field(default=None, description="How many tracks, only if asked.")
+    exclude_styles: _Names = Field(default=None, description="Styles to leave out.")
     moods: _Names = Field(default=None, description="Moods: any of.")
     instrumental: bool | None = Field(
         default=None, description="true for no vocals, false for vocals wanted."

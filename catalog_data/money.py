@@ -47,3 +47,9 @@ def total(amounts: Iterable[float | None]) -> float | None:
     """The sum without binary noise (three times 0.99 is 2.97), or None if a part is unknown."""
     parts = list(amounts)
     return None if None in parts else round(sum(part or 0 for part in parts), 4)
+
+
+def can_mean(sign: str, currency: str) -> bool:
+    """Whether a sign fits a currency: "$" and "¥" are each used for several."""
+    written = SIGNS.get(currency, ("",))[0]
+    return currency_of(sign) == currency or (sign in ("$", "¥") and written.endswith(sign))

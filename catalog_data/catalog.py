@@ -1,0 +1,239 @@
+"""A catalog that has been read: all that the rest of the program may ask of it."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+
+from catalog_data.database import Database, literal, literals
+from catalog_data.filters import Filters
+from catalog_data.glossary import MOODS, STYLES, fold
+from catalog_data.money import total
+from catalog_data.report import Overview, Problem, Report
+from catalog_data.results import SearchResult, Suggestion
+from catalog_data.search.engine import Search
+from catalog_data.search.matching import FIELD_OF, Limits, Matcher
+from catalog_data.search.suggestions import Adviser, falls_short
+from catalog_data.track import Track
+from catalog_data.vocabulary import Vocabulary
+
+_PROBLEMS_OF_A_KIND = 1000
+
+
+class Catalog:
+    """Read-only, and safe to share between threads. `open_catalog` makes one."""
+
+    def __init__(
+        self, name: str, database: Database, on_close: Callable[[], None] | None = None
+    ) -> None:
+        facts = database.facts
+        self.name = name
+        self.size: int = facts["known"]["id"]
+        self.currency: str = facts["currency"]
+        self.sample_prices: bool = facts["sample_prices"]
+        self.styles: dict[str, int] = facts["styles"]
+        """Each style's count of tracks, most first."""
+        self.moods: dict[str, int] = facts["moods"]
+        self._known: dict[str, int] = facts["known"]
+        self._database = database
+        self._on_close = on_close
+        self._matcher = Matcher(database)
+        self._styles = Vocabulary(self.styles, STYLES, has_stand_ins=False)
+        self._moods = Vocabulary(self.moods, MOODS, has_stand_ins=True)
+
+    def close(self) -> None:
+        self._database.close()
+        if self._on_close:
+            self._on_close()
+
+    # Names
+
+    def records(self, filter_name: str) -> bool:
+        """Whether any track has the data that a filter needs."""
+        return filter_name not in FIELD_OF or self._known[FIELD_OF[filter_name]] > 0
+
+    def find_styles(self, name: str) -> list[str]:
+        """The catalog's spellings of a style named in either language; none if it lacks it."""
+        return self._styles.find(name)
+
+    def find_moods(self, name: str) -> list[str]:
+        return self._moods.find(name)
+
+    def nearest_styles(self, name: str) -> list[str]:
+        return self._styles.nearest(name)
+
+    def resolve(self, filters: Filters) -> Filters:
+        """Respell styles and moods as the catalog does. Those that it lacks stay as they are."""
+        respelled = {
+            name: names
+            for name, vocabulary in self._vocabularies()
+            if (asked := getattr(filters, name)) and (names := vocabulary.respell(asked)) != asked
+        }
+        return filters.changed(**respelled) if respelled else filters
+
+    def _vocabularies(self) -> list[tuple[str, Vocabulary]]:
+        return [("styles", self._styles), ("exclude_styles", self._styles), ("moods", self._moods)]
+
+    # Searching
+
+    def search(
+        self, filters: Filters, *, keep: Sequence[Track] = (), skip: Collection[str] = ()
+    ) -> SearchResult:
+        """Make the best list within the limits.
+
+        Tracks to `keep` stay on it and count towards count and budget. Ids to `skip` are not chosen.
+        """
+        filters = self.resolve(filters)
+        limits = self._limits(filters)
+        search = Search(self._database, self._matcher, keep, skip)
+        matches = self._matcher.count(limits)
+        tracks = search.tracks(limits) if matches else list(keep)
+        seconds = total(track.duration_s for track in tracks)
+        missing = self._missing(limits, matches)
+        nearest = [
+            style for name in missing.get("styles", []) for style in self.nearest_styles(name)
+        ]
+        nearest = [style for style in dict.fromkeys(nearest) if style not in limits["styles"]]
+        suggestions: list[Suggestion] = []
+        joint_changes: list[Suggestion] = []
+        if falls_short(limits, len(tracks), len(keep), seconds):
+            adviser = Adviser(search, filters, limits, len(tracks))
+            lacks_style = "styles" in missing and missing["styles"] == limits["styles"]
+            suggestions = adviser.single_changes(nearest if lacks_style else [])
+            if not (tracks or suggestions or missing):
+                joint_changes = adviser.joint_changes()
+        return SearchResult(
+            filters=filters,
+            tracks=tracks,
+            matches=matches,
+            total_price=total(track.price for track in tracks),
+            total_seconds=seconds,
+            not_applied=[
+                name
+                for name, value in filters.stated().items()
+                if name not in limits and (name, value) != ("clean", False)
+            ],
+            missing=missing,
+            nearest_styles=nearest,
+            unknown_bpm=self._left_out_as_unknown(limits, "bpm"),
+            unknown_price=self._left_out_as_unknown(limits, "price"),
+            suggestions=suggestions,
+            joint_changes=joint_changes,
+        )
+
+    def sample(self, filters: Filters, limit: int) -> list[Track]:
+        """A spread of the tracks that meet the limits alone, the same every time."""
+        where = self._matcher.where(self._limits(self.resolve(filters)))
+        return self._database.tracks(f"WHERE {where} ORDER BY shuffle, line LIMIT {limit:d}")
+
+    def _limits(self, filters: Filters) -> Limits:
+        return {name: value for name, value in filters.stated().items() if self.records(name)}
+
+    def _missing(self, limits: Limits, matches: int) -> dict[str, list[str]]:
+        missing = {
+            name: [value for value in limits.get(name, []) if not vocabulary.find(value)]
+            for name, vocabulary in self._vocabularies()
+        }
+        for name in "title", "artist":
+            if name in limits and not matches and not self._matcher.count({name: limits[name]}):
+                missing[name] = [limits[name]]
+        return {name: values for name, values in missing.items() if values}
+
+    def _left_out_as_unknown(self, limits: Limits, field: str) -> int:
+        others = {name: value for name, value in limits.items() if FIELD_OF.get(name) != field}
+        if len(others) == len(limits) or self._known[field] == self.size:
+            return 0
+        return self._matcher.count(others, f"{field} IS NULL")
+
+    # Looking up
+
+    def get(self, ids: Iterable[str]) -> list[Track]:
+        """The tracks with these ids, in this order. Unknown ids are passed over."""
+        ids = list(ids)
+        found = {track.id: track for track in self._database.tracks(f"WHERE id IN {literals(ids)}")}
+        return [found[track_id] for track_id in ids if track_id in found]
+
+    def titled(self, names: Iterable[str]) -> dict[str, list[Track]]:
+        """The tracks whose whole title is one of the names, by folded title."""
+        keys = set(map(fold, names))
+        hashes = f"SELECT hash(value) FROM {literals(keys)}"
+        rows = self._database.rows(f"SELECT rowid FROM tracks WHERE title_hash IN ({hashes})")
+        found: dict[str, list[Track]] = {}
+        for track in self._database.tracks_at([row for (row,) in rows]).values():
+            found.setdefault(fold(track.title), []).append(track)
+        return found
+
+    def artists(self, names: Iterable[str]) -> dict[str, str]:
+        """The catalog's spelling of each name that is a whole artist's, by folded name."""
+        keys = literals(set(map(fold, names)))
+        return dict(self._database.rows(f"SELECT key, name FROM artists WHERE key IN {keys}"))
+
+    def artists_like(self, part: str, limit: int = 20) -> list[str]:
+        """Artists with this in their name: the exact one, then those with most tracks."""
+        key = literal(fold(part))
+        order = f"ORDER BY key <> {key}, tracks DESC, key LIMIT {limit:d}"
+        rows = self._database.rows(f"SELECT name FROM artists WHERE contains(key, {key}) {order}")
+        return [name for (name,) in rows]
+
+    def browse(self, text: str = "", limit: int = 50) -> list[Track]:
+        """Tracks in the file's order whose title, artist, style or mood is like the text."""
+        text = text.strip()
+        ways: list[Limits] = [{"title": text}, {"artist": text}]
+        ways += [
+            {name: found}
+            for name, words in self._vocabularies()[::2]
+            if (found := words.find(text))
+        ]
+        where = " OR ".join(map(self._matcher.where, ways))
+        return self._database.tracks(f"WHERE {where} ORDER BY line LIMIT {limit:d}")
+
+    # Describing
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the tracks: the same on every machine, and however the file was saved."""
+        track = "concat_ws('|', id, title, artist, styles, bpm, price, duration_s)"
+        [(digest,)] = self._database.rows(f"SELECT bit_xor(md5_number_lower({track})) FROM tracks")
+        return f"{digest:016x}"
+
+    @cached_property
+    def report(self) -> Report:
+        facts = self._database.facts
+        counts = self._database.rows("SELECT kind, count(*) FROM problems GROUP BY 1 ORDER BY 1")
+        return Report(
+            tracks=self.size,
+            with_bpm=self._known["bpm"],
+            currency=self.currency,
+            columns=facts["columns"],
+            headers=facts["headers"],
+            problems=self.problems(_PROBLEMS_OF_A_KIND),
+            problem_counts=dict(counts),
+        )
+
+    def problems(self, of_each_kind: int | None = None) -> list[Problem]:
+        """Every row and value that the import left out, or only the first few of each kind."""
+        turn = "row_number() OVER (PARTITION BY kind ORDER BY rowid)"
+        few = f"QUALIFY {turn} <= {of_each_kind:d}" if of_each_kind else ""
+        rows = self._database.rows(f"FROM problems {few} ORDER BY kind = 'duplicate', rowid")
+        return [
+            Problem(line=line, kind=kind, field=field, value=value)
+            for line, kind, field, value in rows
+        ]
+
+    def overview(self) -> Overview:
+        bands = dict(
+            self._database.rows(
+                "SELECT tempo // 10 * 10, count(*) FROM tracks WHERE tempo NOT NULL GROUP BY 1"
+            )
+        )
+        [(free, low, middle, high)] = self._database.rows(
+            "SELECT count(*) FILTER (price = 0), min(price), median(price), max(price) FROM tracks"
+        )
+        every_band = range(min(bands), max(bands) + 1, 10) if bands else range(0)
+        return Overview(
+            bpm_histogram={band: bands.get(band, 0) for band in every_band},
+            with_bpm=self._known["bpm"],
+            with_price=self._known["price"],
+            free=free,
+            price_min=low,
+            price_median=middle,
+            price_max=high,
+        )

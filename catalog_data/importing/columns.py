@@ -1,0 +1,110 @@
+"""Which column holds which field."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, lru_cache
+
+from catalog_data.errors import CatalogError
+from catalog_data.glossary import DATA, fold, simplified
+from catalog_data.money import SIGNS
+from catalog_data.report import FIELDS
+
+_BRACKETS = re.compile(r"[(（\[【].*")
+_OWNER = re.compile(r"^(track|song|music|歌曲|曲目|音乐)")
+_UNITS = "|".join(
+    ["ms|millis|milliseconds|s|secs?|seconds|mins?|minutes|mmss|毫秒|秒|分钟|元|yuan|rmb", *SIGNS]
+)
+_UNIT = re.compile(
+    rf"(in)?({_UNITS})?(peryear|year|yr|permonth|month|每?年|每?月)?$", re.IGNORECASE
+)
+
+
+@cache
+def _spellings() -> dict[str, tuple[str, int]]:
+    lines = (DATA / "headers.txt").read_text("utf-8").splitlines()
+    entries = (line.split(" | ") for line in lines if line and not line.startswith("#"))
+    return {
+        fold(header): (field, rank)
+        for field, headers in entries
+        for rank, header in enumerate(headers.split(","))
+    }
+
+
+@lru_cache(maxsize=4096)
+def _recognise(header: str) -> tuple[str, int] | None:
+    """The field that a header stands for, and its rank among that field's spellings."""
+    bare = _BRACKETS.sub("", simplified(header[:100]))
+    forms = [header[:100], bare]
+    halves = re.sub(r"[^\x00-\x7f]", "", bare), re.sub(r"[\x00-\x7f]", "", bare)
+    if all(fold(half) in _spellings() for half in halves):  # "歌名 Title"
+        forms += halves
+    for key in map(fold, forms):
+        for stem in key, _OWNER.sub("", key):
+            if found := _spellings().get(stem):
+                return found
+            # Only these have units; elsewhere a final "s" makes another word ("Tempos").
+            found = _spellings().get(_UNIT.sub("", stem, count=1))
+            if found and found[0] in ("price", "duration_s"):
+                return found
+    # In nested records "features.tempo" is the tempo, but "album.name" is not the title.
+    parent, dot, leaf = header.rpartition(".")
+    if dot and (found := _recognise(leaf)):
+        is_foreign = found[0] in ("title", "id", "audio_url") or "album" in parent.lower()
+        if not is_foreign or fold(parent) in ("track", "song", "attributes", "fields", "metadata"):
+            return found[0], found[1] + 100
+    if fold(leaf) in ("amount", "value") and dot:
+        return _recognise(parent)
+    return None
+
+
+def header_score(cells: Sequence[str], named: Collection[str]) -> int:
+    """How much a row looks like the header: the fields that it names, and the user's columns."""
+    fields = {found[0] for cell in cells if (found := _recognise(cell))}
+    return len(fields) + 2 * len(set(map(fold, cells)) & {fold(name) for name in named if name})
+
+
+def tell_apart(headers: Sequence[str]) -> list[str]:
+    """Give every column a name of its own, so that the user can map it."""
+    names: list[str] = []
+    for number, header in enumerate(headers, 1):
+        name = " ".join(header.replace("\ufeff", "").split())[:200] or f"column {number}"
+        names.append(f"{name} ({number})" if name in names else name)
+    return names
+
+
+def candidates(headers: Sequence[str], mapping: Mapping[str, str]) -> dict[str, list[int]]:
+    """For each field, the columns that could hold it, likeliest first.
+
+    `mapping` is the user's word, from field to header; an empty header leaves the field unread.
+    """
+    chosen = {_field(field): _column(header, headers) for field, header in mapping.items()}
+    taken = {column for columns in chosen.values() for column in columns}
+    ranked = sorted(
+        (found[1], column, found[0])
+        for column, header in enumerate(headers)
+        if column not in taken and (found := _recognise(header)) and found[0] not in chosen
+    )
+    for _, column, field in ranked:
+        chosen.setdefault(field, []).append(column)
+    if not chosen.get("title"):
+        raise CatalogError("no_title_column", headers=headers, listed=_listed(headers))
+    return {field: chosen[field] for field in FIELDS if chosen.get(field)}
+
+
+def _field(name: str) -> str:
+    if found := _recognise(name):
+        return found[0]
+    raise CatalogError("unknown_field", field=name, listed=", ".join(FIELDS))
+
+
+def _column(header: str, headers: Sequence[str]) -> list[int]:
+    if not header:
+        return []
+    for wanted, names in (header, list(headers)), (fold(header), list(map(fold, headers))):
+        if wanted in names:
+            return [names.index(wanted)]
+    raise CatalogError("unknown_header", headers=headers, header=header, listed=_listed(headers))
+
+
+def _listed(headers: Sequence[str]) -> str:
+    return ", ".join(header[:40] for header in headers[:30]) + (", …" if headers[30:] else "")

@@ -1,0 +1,147 @@
+"""CSV, TSV and other text exports.
+
+DuckDB's sniffer is not used: one ragged row makes it see a single column, or drop rows silently.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from itertools import filterfalse, islice
+from typing import NamedTuple
+
+import chardet
+
+from catalog_data.database import literal
+from catalog_data.errors import CatalogError
+from catalog_data.importing.columns import header_score
+from catalog_data.importing.workspace import Table, Workspace
+from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252"]
+_SEPARATORS = "\t,;|，"
+_ROWS_TO_HEADER = 50
+_SPARE_CELLS = 3
+_MAX_LINE_BYTES = 2_000_000
+
+
+def decode(data: bytes) -> str:
+    # chardet reads only the start of its input, and Chinese may begin far down the file.
+    telling = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), 2000))
+    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise CatalogError("not_a_table")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CatalogError("undecodable", line=line, encoding=encoding) from error
+
+
+class _Header(NamedTuple):
+    score: int
+    cells: list[str]
+    separator: str
+    first_line: int
+    last_line: int
+
+
+def _find_header(text: str, separator: str, named: Collection[str]) -> _Header:
+    """The row near the top that names the most fields; failing that, the first of the widest."""
+    # The csv module refuses a longer field, and a header is never that far down.
+    top = _requote(text[: csv.field_size_limit() // 2], separator)
+    reader = csv.reader(io.StringIO(top), delimiter=separator, skipinitialspace=True)
+    rows, line = [], 1
+    for cells in islice(reader, _ROWS_TO_HEADER):
+        score = header_score(cells[:MAX_COLUMNS], named)
+        rows.append(_Header(score, cells, separator, line, reader.line_num))
+        line = reader.line_num + 1
+    widest = max(rows, key=lambda row: _filled(row.cells))
+    best = max(rows, key=lambda row: row.score)
+    # One telling word may be a heading, or a track called "Time" under headers that we don't know.
+    is_doubtful = best.score == 1 and (
+        _filled(best.cells) == 1 or best.first_line > widest.first_line
+    )
+    if best.score == 0 or (is_doubtful and _is_typical(widest, rows)):
+        return widest
+    return best
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _is_typical(row: _Header, rows: list[_Header]) -> bool:
+    return 2 * sum(len(other.cells) == len(row.cells) for other in rows) > len(rows)
+
+
+def _requote(text: str, separator: str) -> str:
+    """Mend cells that begin with a quote but are not quoted, such as `"Heroes" (live)`.
+
+    DJ software quotes nothing, and read as CSV such a cell would swallow the rows after it.
+    """
+    if '"' not in text:
+        return text
+    end = re.escape(separator) + r"\n"
+    quoted = r'"(?:[^"]++|"")*+"'
+    # Possessive, so one match passes over all that is sound and Python sees only the faults.
+    sound = rf'(?:(?<![^{end}]){quoted}(?![^{end}])|(?! *")[^{end}]*+)(?:[{end}]|\Z)'
+    padded = rf" *({quoted}) *(?![^{end}])"
+    backslashed = rf' *"((?:[^"\\\n]|\\.)*+)" *(?![^{end}])'
+    faults = re.compile(rf"((?:{sound}){{0,1000}}+)(?:{padded}|{backslashed}|( *\"[^{end}]*))?")
+
+    def mend(match: re.Match[str]) -> str:
+        before, trimmed, escaped, bare = match.groups()
+        if escaped is None and bare is None:
+            return before + (trimmed or "")
+        cell = bare or escaped.replace('\\"', '"')
+        return before + '"' + cell.replace('"', '""') + '"'
+
+    return faults.sub(mend, text)
+
+
+def read_delimited(
+    work: Workspace, text: str, named: Collection[str], *, is_sheet: bool = False
+) -> Table:
+    """Read separated text. In a sheet tabs separate, and a break inside a cell is no new line."""
+    if "\0" in text or text.lstrip().startswith(("<?xml", "<!", "<html")):
+        raise CatalogError("not_a_table")
+    stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
+    if stated:
+        text = text[stated.end() - 1 :]
+    if not text.strip():
+        raise CatalogError("no_tracks")
+    separators = "\t" if is_sheet else stated[1] if stated else _SEPARATORS
+    header = max(
+        (_find_header(text, separator, named) for separator in separators),
+        key=lambda found: (found.score, _filled(found.cells)),
+    )
+    *top, body = (text + "\n").split("\n", header.last_line)
+    for line, words in enumerate(top[: header.first_line - 1], 1):
+        if words := words.strip(header.separator + ' "'):
+            work.note("above_header", words, line=line)
+    if long := re.search(rf"^.{{{_MAX_LINE_BYTES // 4}}}", body, re.MULTILINE):
+        line = header.last_line + body.count("\n", 0, long.start()) + 1
+        raise CatalogError("cell_too_long", line=line, limit=MAX_CELL_CHARACTERS)
+
+    # DuckDB skips empty lines, which would put every later line number out.
+    body = (
+        (" \n" + _requote(body, header.separator)).replace("\n\n", "\n \n").replace("\n\n", "\n \n")
+    )
+    path = work.folder / "rows.csv"
+    path.write_text(body, "utf-8", newline="")
+
+    width = len(header.cells)
+    names = [f"c{column}" for column in range(width + _SPARE_CELLS)]
+    rows = f"""read_csv({literal(str(path))}, auto_detect = false, header = false,
+        delim = {literal(header.separator)}, quote = '"', escape = '"', new_line = '\\n',
+        columns = {dict.fromkeys(names, "TEXT")}, null_padding = true, strict_mode = false,
+        parallel = false, max_line_size = {_MAX_LINE_BYTES})"""
+    line_sql = f"{header.last_line - 1} + row_number() OVER ()"
+    if '"' in body and not is_sheet:
+        whole = f"concat({', '.join(names)})"
+        breaks = f"strlen({whole}) - strlen(replace({whole}, chr(10), ''))"
+        line_sql += f" + sum({breaks}) OVER (ROWS UNBOUNDED PRECEDING) - ({breaks})"
+    overflows = f"trim(concat({', '.join(names[width:])})) <> ''"
+    source = f"SELECT *, {line_sql} AS line, {overflows} AS overflows FROM {rows}"
+    return Table(source, header.cells, names[:width])

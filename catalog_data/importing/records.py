@@ -1,0 +1,141 @@
+"""JSON, JSON Lines and Parquet: records whose values may be lists or other records."""
+
+import json
+import re
+import shutil
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from catalog_data.database import literal
+from catalog_data.errors import CatalogError
+from catalog_data.importing.columns import header_score
+from catalog_data.importing.workspace import Table, Workspace
+from catalog_data.limits import MAX_ROWS
+
+_MAX_DEPTH = 3
+
+
+def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
+    """Read a list of records: one a line, in an array, or anywhere inside a wrapping object."""
+    try:
+        document = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if not re.search(r"^\{.*\},?[ \t]*\n\s*\{.*\},?[ \t]*$", text[:1_000_000], re.MULTILINE):
+            cause = error.msg.lower()
+            raise CatalogError(
+                "bad_json", line=error.lineno, column=error.colno, cause=cause
+            ) from error
+        lines = "SELECT unnest(string_split(?, chr(10))) AS text"
+        records = f"SELECT rtrim(text, ', ' || chr(9)) AS text FROM ({lines})"
+    else:
+        text = json.dumps(_choose_list(work, document, named))
+        del document
+        records = "SELECT unnest(json_extract(?, '$[*]'))::TEXT AS text"
+    work.run(f"CREATE TABLE texts AS {records}", text)
+    is_record = "CASE WHEN starts_with(ltrim(text), '{') THEN json_valid(text) ELSE false END"
+    numbered = "(SELECT rowid + 1 AS line, text FROM texts)"
+    work.note_rows("not_a_record", "text", f"{numbered} WHERE trim(text) <> '' AND NOT {is_record}")
+    return _flatten(work, f"SELECT line, text AS record FROM {numbered} WHERE {is_record}")
+
+
+def _choose_list(work: Workspace, document: Any, named: Collection[str]) -> list[Any]:
+    def merit(name: str) -> tuple[int, int]:
+        keys = {key for record in lists[name][:20] if isinstance(record, dict) for key in record}
+        return header_score(list(keys), named), len(lists[name])
+
+    lists = dict(_lists(document, "", named))
+    if not lists and isinstance(document, dict) and document:
+        return [document]
+    if not lists:
+        raise CatalogError("no_tracks")
+    best = max(lists, key=merit)
+    if isinstance(document, dict) and header_score(list(document), named) > max(2, merit(best)[0]):
+        return [document]  # One track, whose only lists are of its artists or the like.
+    for name in lists:
+        if name != best:
+            work.note("other_list", name)
+    return lists[best]
+
+
+def _lists(value: Any, name: str, named: Collection[str]) -> Iterator[tuple[str, list[Any]]]:
+    """Each list of records in a document, in the shapes that APIs and data frames write."""
+    if isinstance(value, list) and value:
+        if all(isinstance(row, list) for row in value):  # A header row, then rows.
+            yield name, [dict(zip(map(str, value[0]), row, strict=False)) for row in value[1:]]
+        elif any(isinstance(item, dict) for item in value):
+            yield name, value
+    elif isinstance(value, dict) and value and name.count(".") <= _MAX_DEPTH:
+        parts = list(value.values())
+        are_objects = all(isinstance(part, dict) for part in parts)
+        is_columns = header_score(list(value)[:100], named) > 1
+        if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+            yield from _lists([value["columns"], *value["data"]], name, named)
+        elif is_columns and are_objects:  # Columns, each keyed by row.
+            rows = dict.fromkeys(row for part in parts for row in part)
+            yield name, [{key: part.get(row) for key, part in value.items()} for row in rows]
+        elif is_columns and all(isinstance(p, list) and len(p) == len(parts[0]) for p in parts):
+            yield name, [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+        elif are_objects and header_score(list(parts[0]), named) > 1:  # Records, keyed by id.
+            yield name, [{"id": key} | record for key, record in value.items()]
+        else:
+            for key, part in value.items():
+                yield from _lists(part, f"{name}.{key}".removeprefix("."), named)
+
+
+def read_parquet(work: Workspace, path: Path) -> Table:
+    # DuckDB would take brackets or a star in the user's file name for a pattern.
+    copy = literal(str(shutil.copyfile(path, work.folder / "rows.parquet")))
+    if work.value(f"SELECT num_rows FROM parquet_file_metadata({copy})") > MAX_ROWS:
+        raise CatalogError("too_many_rows", limit=MAX_ROWS)
+    described = work.run(f"DESCRIBE FROM read_parquet({copy})")
+    names = [f"c{column}" for column in range(len(described))]
+    rows = f"read_parquet({copy}) AS file({', '.join(names)})"
+    if any(kind.startswith("STRUCT") for _, kind, *_ in described):
+        record = "to_json(file) AS record"
+        return _flatten(work, f"SELECT row_number() OVER () AS line, {record} FROM {copy} AS file")
+    cells = [
+        f"array_to_string({name}, ', ')" if kind.endswith("[]") else f"{name}::TEXT"
+        for name, (_, kind, *_) in zip(names, described, strict=True)
+    ]
+    source = f"SELECT *, row_number() OVER () AS line, false AS overflows FROM {rows}"
+    return Table(source, [header for header, *_ in described], cells)
+
+
+def _flatten(work: Workspace, records: str) -> Table:
+    """Make a column of each key, named as "album.name" where it is nested."""
+    shapes = work.run(
+        f"SELECT json_structure(record) FROM ({records}) GROUP BY 1 ORDER BY min(line) LIMIT 10000"
+    )
+    if not shapes:
+        raise CatalogError("no_tracks")
+    paths: dict[str, dict[str, None]] = {}
+    for (shape,) in shapes:
+        for header, path in _leaves(json.loads(shape), "", "$", _MAX_DEPTH):
+            paths.setdefault(header, {})[path] = None
+    # A key may hold a text in one record and a list in the next; the list is tried first.
+    cells = [
+        f"coalesce({', '.join(map(_cell, sorted(ways, key=len, reverse=True)))})"
+        for ways in paths.values()
+    ]
+    return Table(f"SELECT *, false AS overflows FROM ({records})", list(paths), cells)
+
+
+def _leaves(shape: Any, header: str, path: str, depth: int) -> Iterator[tuple[str, str]]:
+    if isinstance(shape, dict):
+        for key, part in shape.items() if depth else ():
+            if key:
+                step = json.dumps(key, ensure_ascii=False)
+                yield from _leaves(
+                    part, f"{header}.{key}".removeprefix("."), f"{path}.{step}", depth - 1
+                )
+    elif isinstance(shape, list):
+        if "[*]" not in path:
+            yield from _leaves(shape[0], header, f"{path}[*]", depth)
+    elif shape != "NULL":
+        yield header, path
+
+
+def _cell(path: str) -> str:
+    value = f"json_extract_string(record, {literal(path)})"
+    return f"nullif(array_to_string({value}, ', '), '')" if "[*]" in path else value

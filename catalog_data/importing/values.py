@@ -1,0 +1,168 @@
+"""Turning a column of text into values. What cannot be read is unknown, and is reported.
+
+SQL reads the plain numbers. Python reads each other spelling once, however many rows have it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from catalog_data.filters import MAX_BPM, MAX_MONEY, MAX_SECONDS
+from catalog_data.glossary import fold
+from catalog_data.importing import numbers
+from catalog_data.importing.workspace import Workspace
+from catalog_data.money import DEFAULT_CURRENCY, can_mean, currency_of
+
+_YES = {"true", "t", "yes", "y", "1", "10", "x", "✓", "✔", "√", "是", "有", "wahr", "vrai", "ja"}
+_NO = {"false", "f", "no", "n", "0", "00", "否", "不是", "无", "没有", "falsch", "faux", "nein"}
+_WORDS = {
+    "instrumental": dict.fromkeys(("instrumental", "novocals", "纯音乐", "无人声", "器乐"), True)
+    | dict.fromkeys(("vocal", "vocals", "male", "female", "人声", "有人声", "男声", "女声"), False),
+    "explicit": dict.fromkeys(("explicit", "e"), True)
+    | dict.fromkeys(("clean", "cleaned", "notexplicit"), False),
+}
+_UNITS = {r"milli|ms$|毫秒": 0.001, r"sec|[^a-z]s$|秒": 1.0, r"min|分": 60.0}
+
+
+class Converter:
+    """Reads the columns of the table `cells`, and keeps the SQL that gives each one's values."""
+
+    def __init__(self, work: Workspace, headers: Mapping[str, str]) -> None:
+        self._work = work
+        self._headers = headers
+        self.values: dict[str, str] = {}
+        self.joins = ""
+
+    def read_tempos(self) -> None:
+        spelled = {cell: numbers.tempo(cell) for cell in self._spellings("bpm")}
+        self._number("bpm", spelled, 1, MAX_BPM)
+        self.values["bpm"] = f"nullif({self.values['bpm']}, 0)"
+
+    def read_lengths(self) -> None:
+        cells, unit = self._spellings("duration_s"), self._length_unit()
+        mark = self._mark("duration_s", cells) or (None if unit < 1 else ".")
+        clocks = [
+            c for cell in cells if (c := numbers.CLOCK.fullmatch(numbers.plain(cell))) and c[1]
+        ]
+        # Typed into a spreadsheet, 3:45 becomes a quarter to four.
+        shifted = all(c[3] == "00" for c in clocks) and any(int(c[1]) for c in clocks)
+        shifted = shifted and (2 * len(clocks) > len(cells))
+        if shifted:
+            self._work.note("clock_times", clocks[0][0], "duration_s")
+        spelled = {cell: numbers.seconds(cell, unit, mark, shifted=shifted) for cell in cells}
+        self._number("duration_s", spelled, unit, MAX_SECONDS)
+        self.values["duration_s"] = f"nullif(round({self.values['duration_s']}, 3), 0)"
+
+    def read_prices(self, stated: str | None) -> str:
+        """Read the prices, and return their currency: the user's, else the file's commonest."""
+        work, header = self._work, numbers.plain(self._headers.get("price", ""))
+        if "currency" in self._headers:
+            work.run("UPDATE cells SET price = price || ' ' || currency WHERE currency NOT NULL")
+        cells = self._spellings("price")
+        mark = self._mark("price", cells)
+        prices = {cell: price for cell in cells if (price := numbers.price(cell, mark))}
+        if not mark and (
+            doubt := next((c for c in prices if re.search(r"\.\d{3}(?![\d,.])", c)), None)
+        ):
+            work.note("thousands", doubt, "price")
+
+        in_header = [
+            word
+            for word in re.findall(r"[a-z]*[$¥€£]|[a-z]+|人民币|[美欧日港]?元", header)
+            if currency_of(word)
+        ]
+        votes: Counter[str | None] = Counter()
+        for cell, price in prices.items():
+            if price.signs:
+                votes[currency_of(max(price.signs, key=len))] += cells[cell]
+        in_cells = [code for code, _ in votes.most_common(1)]
+        currency = next(
+            filter(None, [stated, *map(currency_of, in_header), *in_cells]), DEFAULT_CURRENCY
+        )
+        foreign = {c for c, p in prices.items() if not all(can_mean(s, currency) for s in p.signs)}
+
+        is_monthly = bool(numbers.MONTHLY.search(header.replace("_", " ")))
+        monthly = [header] if is_monthly else [cell for cell in prices if prices[cell].is_monthly]
+        if monthly:
+            work.note("monthly", monthly[0], "price")
+        amounts = {
+            c: p.amount * (12 if is_monthly or p.is_monthly else 1) for c, p in prices.items()
+        }
+        spelled = {cell: None if cell in foreign else amounts.get(cell) for cell in cells}
+        self._number("price", spelled, 12 if is_monthly else 1, MAX_MONEY)
+        self.values["price"] = f"round({self.values['price']}, 4)"
+        work.run(
+            "UPDATE problems SET kind = 'other_currency'"
+            " WHERE kind = 'unreadable' AND field = 'price' AND value IN (SELECT unnest(?::TEXT[]))",
+            list(foreign),
+        )
+        return currency
+
+    def read_flag(self, field: str) -> None:
+        header = self._headers.get(field, "")
+        # "Has vocals" answers the opposite question.
+        yes = not re.search("vocal|人声", fold(header)) or "instrumental" in fold(header)
+        meanings = dict.fromkeys(_YES, yes) | dict.fromkeys(_NO, not yes) | _WORDS[field]
+        cells = self._work.run(f"SELECT DISTINCT {field} FROM cells WHERE {field} NOT NULL")
+        flags = {cell: meanings.get(fold(re.sub(r"\.0$", "", cell))) for (cell,) in cells}
+        self._look_up(field, flags, "BOOLEAN", f"{field}_read.value")
+        if set(flags.values()) == {yes} and self._work.value(
+            f"SELECT 1 FROM cells WHERE {field} IS NULL LIMIT 1"
+        ):
+            self._work.note("ticks", header, field)
+            self.values[field] = f"coalesce({self.values[field]}, {not yes})"
+
+    def read_links(self) -> None:
+        is_link = r"regexp_full_match(audio_url, '(?i)https?://[^\s/<>\x22]+(/[^<>\x22]*)?')"
+        self._work.note_rows("bad_link", "audio_url", f"cells WHERE NOT {is_link}", "audio_url")
+        self.values["audio_url"] = f"CASE WHEN {is_link} THEN replace(audio_url, ' ', '%20') END"
+
+    def _spellings(self, field: str) -> dict[str, int]:
+        """The cells that are more than a plain number, each with its count of rows."""
+        counted = f"SELECT {field} AS cell, count(*), min(line) AS first FROM cells GROUP BY 1"
+        is_odd = "try_cast(cell AS DOUBLE) IS NULL AND cell NOT NULL"
+        if field != "bpm":
+            is_odd += f" OR regexp_full_match(cell, '{numbers.AMBIGUOUS}')"
+        rows = self._work.run(f"FROM ({counted}) WHERE {is_odd} ORDER BY first")
+        return {cell: count for cell, count, _ in rows}
+
+    def _mark(self, field: str, spellings: Mapping[str, int]) -> str | None:
+        if not spellings:
+            return None
+        has_point = rf"regexp_full_match({field}, '\d+\.\d\d?')"
+        examples = self._work.run(f"SELECT {field} FROM cells WHERE {has_point} LIMIT 1")
+        return numbers.decimal_mark([*spellings, *(cell for (cell,) in examples)])
+
+    def _length_unit(self) -> float:
+        """Seconds in one unit of a bare number: by the header, else by what is likely of music."""
+        header = self._headers.get("duration_s", "")
+        words = re.sub(r"(?<=[a-z])S$", " s", header).lower().rstrip(")）] ")
+        for pattern, unit in _UNITS.items():
+            if re.search(pattern, words):
+                return unit
+        digits = r"replace(regexp_replace(duration_s, '[, ](\d{3})', '\1', 'g'), ',', '.')"
+        typical = self._work.value(
+            f"SELECT median(length) FROM (SELECT try_cast({digits} AS DOUBLE) AS length"
+            " FROM cells WHERE length > 0 LIMIT 10000)"
+        )
+        if typical is None or 12 <= typical <= 10_000:
+            return 1
+        self._work.note("minutes" if typical < 12 else "milliseconds", header, "duration_s")
+        return 60 if typical < 12 else 0.001
+
+    def _number(
+        self, field: str, spelled: Mapping[str, float | None], unit: float, most: int
+    ) -> None:
+        cast = f"try_cast({field} AS DOUBLE) * {unit}"
+        value = f"if({field}_read.cell IS NULL, {cast}, {field}_read.value)"
+        self._look_up(
+            field, spelled, "DOUBLE", f"CASE WHEN {value} BETWEEN 0 AND {most} THEN {value} END"
+        )
+
+    def _look_up(self, field: str, values: Mapping[str, object], kind: str, sql: str) -> None:
+        self._work.load(f"{field}_read", {"cell": "TEXT", "value": kind}, values.items())
+        join = f" LEFT JOIN {field}_read ON {field}_read.cell = cells.{field}"
+        unread = f"cells {join} WHERE {field} NOT NULL AND ({sql}) IS NULL"
+        self._work.note_rows("unreadable", field, unread, field)
+        self.values[field] = sql
+        self.joins += join

@@ -1,0 +1,101 @@
+"""One search: the places that are open on a list, and the tracks that fill them."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from catalog_data.database import Database, literals
+from catalog_data.filters import DEFAULT_COUNT, MAX_COUNT
+from catalog_data.search.lists import affordable, choose_list, one_of_each_song
+from catalog_data.search.matching import Candidate, Limits, Matcher, price_of, price_units
+from catalog_data.search.sets import SetGoal, choose_set
+from catalog_data.track import Track
+
+
+class Search:
+    """Fills a list under any limits, around the tracks to `keep` and without those to `skip`."""
+
+    def __init__(
+        self, database: Database, matcher: Matcher, keep: Sequence[Track], skip: Collection[str]
+    ) -> None:
+        self._database = database
+        self.matcher = matcher
+        self.keep = keep
+        self._skip = {*skip, *(track.id for track in keep)}
+        self.spent = sum(price_units(track.price) for track in keep)
+        self._artists: list[int] = []
+        self._songs: set[int] = set()
+        if self._skip:
+            kept = {track.id for track in keep}
+            seen = f"SELECT id, artist_hash, song FROM tracks WHERE id IN {literals(self._skip)}"
+            for track_id, artist, song in database.rows(seen):
+                self._songs.add(song)
+                self._artists += [artist] * (track_id in kept)
+
+    def tracks(self, limits: Limits) -> list[Track]:
+        """The whole list: kept tracks and then new ones or, for a set, all in order of tempo."""
+        chosen = self.choose(limits)
+        found = self._database.tracks_at([candidate.row for candidate in chosen])
+        tracks = [*self.keep, *(found[candidate.row] for candidate in chosen)]
+        if "total_minutes" in limits:
+            tracks.sort(key=lambda track: track.bpm or math.inf)
+        return tracks
+
+    def choose(self, limits: Limits) -> list[Candidate]:
+        places, budget, seconds = self.places(limits), self._budget(limits), self.seconds(limits)
+        if places <= 0:
+            return []
+        if seconds is None:
+            # The best fits, and with a budget the cheapest, and the best at a fair share of it.
+            orders = ["misfit"]
+            if budget is not None:
+                orders += ["price", f"price > {price_of(budget) / places}"]
+            return choose_list(
+                self._candidates(limits, orders, places), places, budget, self._artists
+            )
+        orders = ["misfit", f"abs(duration_s - {seconds / places})"]
+        if budget is not None:
+            orders.append("price / duration_s")
+        goal = SetGoal(seconds, math.inf if budget is None else budget, places, "count" in limits)
+        return choose_set(self._candidates(limits, orders, max(places, 40)), goal)
+
+    def thriftiest(self, limits: Limits) -> list[Candidate]:
+        """The cheapest way to fill the list, or as much of it as the budget pays for."""
+        places, seconds = self.places(limits), self.seconds(limits)
+        if seconds is None:
+            pool = sorted(self._candidates(limits, ["price"], places), key=lambda c: c.cost)
+            return affordable(one_of_each_song(pool)[:places], self._budget(limits))
+        pool = self._candidates(limits, ["price / duration_s", "-duration_s"], places)
+        enough = []
+        for candidate in one_of_each_song(
+            sorted(pool, key=lambda c: (c.cost / c.seconds, -c.seconds))
+        ):
+            if seconds > 0 and len(enough) < places:
+                enough.append(candidate)
+                seconds -= candidate.seconds
+        return affordable(enough, self._budget(limits))
+
+    def places(self, limits: Limits) -> int:
+        default = MAX_COUNT if "total_minutes" in limits else DEFAULT_COUNT
+        return max(int(limits.get("count", default)) - len(self.keep), 0)
+
+    def seconds(self, limits: Limits) -> float | None:
+        """How much of a set is still to fill; None if the list is no set."""
+        if "total_minutes" not in limits:
+            return None
+        return float(limits["total_minutes"]) * 60 - sum(
+            track.duration_s or 0 for track in self.keep
+        )
+
+    def _budget(self, limits: Limits) -> int | None:
+        return price_units(limits["budget"]) - self.spent if "budget" in limits else None
+
+    def _candidates(self, limits: Limits, orders: list[str], places: int) -> list[Candidate]:
+        each = 2 * places + 20
+        while True:
+            found = self.matcher.candidates(limits, self._skip, orders, each)
+            fresh = [candidate for candidate in found if candidate.song not in self._songs]
+            # Where songs are listed many times over, the first few rows are too few songs.
+            repeats = len(found) - len({candidate.song for candidate in fresh})
+            if len(found) < each or each - repeats >= places:
+                return fresh
+            each *= 4
