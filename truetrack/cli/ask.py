@@ -3,8 +3,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from agent.music.replies import language_of, limit_labels
 from agent.music.recommend import request_fault
+from agent.music.replies import language_of, limit_labels
 from agent.music.visit import Visit
 from catalog_data import Catalog
 from truetrack.cli import inputs, output

@@ -32,7 +32,7 @@ def run(options: Namespace) -> bool:
         )
     if sys.stdin.isatty():
         print("Paste the answer, then press Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
-    verdicts = judge(decode(sys.stdin.buffer.read(4 * MAX_CHARACTERS + 4)), filters)
+    verdicts = judge(inputs.as_text(sys.stdin.buffer.read(4 * MAX_CHARACTERS + 4)), filters)
     if options.json:
         output.emit(verdicts.model_dump(mode="json"))
     else:

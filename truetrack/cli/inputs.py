@@ -83,11 +83,16 @@ class BatchLine:
 def batch_lines(options: Namespace) -> Iterator[BatchLine]:
     if getattr(options, "export", None):
         raise WrongCall("--export saves one list, so it cannot go with --batch.")
-    with options.batch.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                try:
-                    fields = json.loads(line)
-                except (ValueError, RecursionError):
-                    fields = None
-                yield BatchLine(number, fields if isinstance(fields, dict) else None)
+    for number, line in enumerate(as_text(options.batch.read_bytes()).split("\n"), 1):
+        if line.strip():
+            try:
+                fields = json.loads(line)
+            except (ValueError, RecursionError):
+                fields = None
+            yield BatchLine(number, fields if isinstance(fields, dict) else None)
+
+
+def as_text(data: bytes) -> str:
+    from catalog_data.importing.delimited import decode  # chardet is slow to load
+
+    return decode(data)

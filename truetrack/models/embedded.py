@@ -99,5 +99,5 @@ class EmbeddedModel(Model):
 
     async def _warm(self, server: EmbeddedServer, catalog: Catalog) -> None:
         async with aclosing(server.client(SEALED_SLOT, **self._options)) as client:
-            with suppress(ModelError):  # A cold prompt is only slower.
+            with suppress(ModelError), server.warming(SEALED_SLOT):  # A cold prompt is only slower.
                 await warm(client, catalog)

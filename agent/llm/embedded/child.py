@@ -9,8 +9,8 @@ SLOT_TOKENS = 2048
 
 
 def main() -> None:
-    import loky
-    import xllamacpp
+    import loky  # type: ignore[import-untyped]
+    import xllamacpp  # type: ignore[import-untyped]
 
     order = json.loads(sys.stdin.readline())
     params = xllamacpp.CommonParams()
@@ -23,8 +23,9 @@ def main() -> None:
     params.ui = params.endpoint_slots = False
 
     params.n_parallel, params.n_ctx = SLOTS, SLOTS * SLOT_TOKENS
+    params.slot_save_path = order["cache"] + os.sep
     params.cache_idle_slots = False  # Else a slot's warm prompt moves out when the other is used.
-    params.cache_ram_mib = 1024  # For prompts that left their slot. The default is eight times that.
+    params.cache_ram_mib = 1024  # For prompts that left their slot. The default is 8192.
     # The weights are repacked as they load, so mapping the file too would hold them twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     # llama.cpp counts the host's cores, of which a container may be allowed only a few.

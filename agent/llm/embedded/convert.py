@@ -21,7 +21,7 @@ def check_config(path: Path) -> None:
     if (config.get("model_type"), config.get("vocab_size")) != ("llama", SMOLLM2_VOCABULARY):
         raise EmbeddedError(
             "format",
-            "Only SmolLM2 can be converted here; name another model's GGUF as owner/repo/file.gguf.",
+            "Only SmolLM2 can be converted here; for other models, name owner/repo/file.gguf.",
         )
 
 

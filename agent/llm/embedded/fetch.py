@@ -21,6 +21,10 @@ Progress = Callable[[Literal["downloading", "converting"], int, int], None]
 """Told the step, the bytes done and the bytes in all."""
 
 
+def model_cache() -> Path:
+    return Path(os.environ.get("TRUETRACK_CACHE") or user_cache_path("truetrack"), "models")
+
+
 def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None) -> Path:
     """Return the GGUF for a file's path, `owner/repo/file.gguf` or a SmolLM2 `owner/repo`.
 
@@ -38,7 +42,7 @@ def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None)
             f"There is no model file {name}: give --model a GGUF file or owner/repo/file.gguf "
             "from the hub, or add --base-url if a server has this model.",
         )
-    cache = Path(os.environ.get("TRUETRACK_CACHE") or user_cache_path("truetrack"), "models")
+    cache = model_cache()
     target = cache / ("--".join(parts) + ("" if is_gguf else ".Q4_0.gguf"))
     if target.exists():
         return target
@@ -102,8 +106,8 @@ def _download(repo: str, filename: str, target: Path, progress: Progress) -> Pat
             headers=build_hf_headers(),
             tqdm_class=Reporter,
         )
-    with unfinished.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    with unfinished.open("rb") as whole:
+        digest = hashlib.file_digest(whole, "sha256").hexdigest()
     # The hub tags a large file with its SHA-256, and a small one with a shorter git hash.
     if len(remote.etag or "") == len(digest) and remote.etag != digest:
         unfinished.unlink()

@@ -1,15 +1,20 @@
-"""llama.cpp's server in a child process, because in ours it could be neither stopped nor survived."""
+"""llama.cpp's server in a child process: in ours, it could be neither stopped nor survived."""
 
 import json
 import secrets
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
+
+import httpx
 
 from agent.llm import Client
 from agent.llm.embedded import child
 from agent.llm.embedded.errors import EmbeddedError
+from agent.llm.embedded.fetch import model_cache
 
 
 class EmbeddedServer:
@@ -17,6 +22,8 @@ class EmbeddedServer:
 
     def __init__(self, model: Path) -> None:
         self.name = model.stem.rpartition("--")[2]
+        stat = model.stat()
+        self._saved_prompt = f"{self.name}.{stat.st_size}-{stat.st_mtime_ns}.prompt"
         self.api_key = secrets.token_urlsafe()
         self._process = subprocess.Popen(
             [sys.executable, "-P", child.__file__],
@@ -30,7 +37,7 @@ class EmbeddedServer:
         )
         assert self._process.stdin and self._process.stdout
         # Through the pipe, since other users can read a command line.
-        order = {"model": str(model), "key": self.api_key}
+        order = {"model": str(model), "key": self.api_key, "cache": str(model_cache())}
         print(json.dumps(order), file=self._process.stdin, flush=True)
         with self._process.stdout as output:
             address = output.readline().strip()
@@ -41,7 +48,7 @@ class EmbeddedServer:
                 f"{model.name} could not be loaded: check that it is a whole GGUF file, and that "
                 "the machine has AVX2 or Arm, libgomp and enough memory, or use --base-url.",
             )
-        self.base_url = f"{address}/v1"
+        self._address, self.base_url = address, f"{address}/v1"
 
     def client(self, slot: int = 0, **options: Any) -> Client:
         """Each of the two slots keeps its last prompt, so a prompt with its own slot stays warm."""
@@ -53,6 +60,33 @@ class EmbeddedServer:
             extra_body={"id_slot": slot},
             **{"temperature": 0.0, **options},
         )
+
+    @contextmanager
+    def warming(self, slot: int) -> Iterator[None]:
+        """Warm `slot` inside this block. It begins as the last process left it, and is saved again.
+
+        Reading a long prompt takes longer than loading the model. The server compares tokens, so
+        a saved prompt that is out of date costs time and never a wrong answer.
+        """
+        self._slot_file(slot, "restore", self._saved_prompt)
+        yield
+        unfinished = model_cache() / f"{secrets.token_hex(8)}.part"
+        with suppress(OSError):
+            unfinished.parent.mkdir(parents=True, exist_ok=True)
+            if self._slot_file(slot, "save", unfinished.name):
+                unfinished.replace(unfinished.with_name(self._saved_prompt))
+            unfinished.unlink(missing_ok=True)
+
+    def _slot_file(self, slot: int, action: str, filename: str) -> bool:
+        with suppress(httpx.HTTPError):
+            return httpx.post(
+                f"{self._address}/slots/{slot}?action={action}",
+                json={"filename": filename},
+                headers={"Authorization": f"Bearer {self.api_key}"},
+                timeout=60,
+                trust_env=False,
+            ).is_success
+        return False
 
     @property
     def running(self) -> bool:

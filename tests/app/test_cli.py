@@ -1,0 +1,182 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from catalog_data import Filters
+from tests.scripted import ScriptedModel, calls, refuses, says
+from truetrack.cli import main
+from truetrack.cli.options import ARM_NAMES
+from truetrack.contrast.arms import ARMS
+
+CATALOG = """id,title,artist,style,bpm,price
+a,Brass Ladder,The Kettles,Jazz,110,300
+b,雨夜电车,木棉乐队,Jazz,125,500
+c,Tin \x1b[31mSiren,Static Owls,Rock,140,200
+"""
+
+
+@pytest.fixture
+def truetrack(tmp_path, capsys, monkeypatch):
+    """Run the command on a three-track catalog, and give its status, output and errors."""
+    (tmp_path / "catalog.csv").write_text(CATALOG, "utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TRUETRACK_CATALOG", "catalog.csv")
+    monkeypatch.setenv("TRUETRACK_CACHE", str(tmp_path / "cache"))
+
+    def run(*arguments, stdin=b"", replies=()):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with ScriptedModel(*replies or [refuses(500)]).served() as base_url:
+            monkeypatch.setenv("TRUETRACK_BASE_URL", base_url)
+            try:
+                status = main(arguments)
+            except SystemExit as stop:
+                status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def results(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_search_prints_a_table_or_json(truetrack):
+    _, table, _ = truetrack("search", "--style", "jazz", "--budget", "400")
+    status, output, _ = truetrack("search", "--style", "爵士", "--bpm-min", "120", "--json")
+
+    assert table.splitlines()[-1].split() == [
+        "Brass",
+        "Ladder",
+        "The",
+        "Kettles",
+        "Jazz",
+        "110",
+        "-",
+        "¥300",
+    ]
+    [result] = results(output)
+    assert (status, result["status"], result["total_price"]) == (0, "tracks", 500)
+    assert [track["title"] for track in result["tracks"]] == ["雨夜电车"]
+
+
+def test_a_title_cannot_drive_the_terminal(truetrack):
+    _, table, _ = truetrack("search", "--style", "rock")
+
+    assert "Siren" in table
+    assert "\x1b" not in table
+
+
+def test_every_filter_and_arm_is_an_option(truetrack):
+    _, text, _ = truetrack("search", "--help")
+
+    assert all(f"--{name.replace('_', '-').rstrip('s')}" in text for name in Filters.model_fields)
+    assert list(ARM_NAMES) == list(ARMS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bad_line_does_not_stop_a_batch(truetrack, tmp_path, encoding):
+    lines = [
+        '{"id": "1", "filters": {"bpm_min": true}}',
+        "not json",
+        "",
+        '{"id": "3", "filters": {"styles": ["爵士"]}, "other": 1}',
+    ]
+    (tmp_path / "batch.jsonl").write_text("\r\n".join(lines), encoding)
+
+    status, output, _ = truetrack("search", "--batch", "batch.jsonl", "--json")
+
+    wrong, unreadable, right = results(output)
+    assert status == 1
+    assert (wrong["id"], wrong["status"], "bpm_min" in wrong["text"]) == ("1", "error", True)
+    assert "Line 2" in unreadable["text"]
+    assert (right["id"], right["matches"]) == ("3", 2)
+
+
+def test_ask_answers_the_history_first(truetrack, tmp_path):
+    line = {"id": "x", "history": ["jazz"], "text": "only 400 yuan in total"}
+    (tmp_path / "batch.jsonl").write_text(json.dumps(line), "utf-8")
+    replies = calls(style="Jazz"), calls(style="Jazz", budget=400)
+
+    status, output, _ = truetrack("ask", "--batch", "batch.jsonl", "--json", replies=replies)
+
+    [result] = results(output)
+    assert (status, result["arm"], result["model_calls"]) == (0, "sealed", 1)
+    assert result["filters"] == {"styles": ["Jazz"], "budget": 400}
+    assert [track["id"] for track in result["tracks"]] == ["a"]
+
+
+def test_a_prose_arm_is_audited_against_what_the_request_states(truetrack):
+    prose = says('1. "Brass Ladder" - 110 BPM\n2. "Moon Tax" - 130 BPM')
+
+    _, output, _ = truetrack("ask", "jazz, 120-140 BPM", "--arm", "v2", "--json", replies=[prose])
+
+    claims = [(claim["title"], claim["verdict"]) for claim in results(output)[0]["claims"]]
+    assert claims == [("Brass Ladder", "breaks_limit"), ("Moon Tax", "not_in_catalog")]
+
+
+def test_audit_reads_standard_input(truetrack):
+    _, output, _ = truetrack("audit", "--json", stdin="推荐《雨夜电车》，BPM 90。".encode())
+
+    assert [claim["verdict"] for claim in results(output)[0]["claims"]] == ["wrong_facts"]
+
+
+def test_a_list_is_exported_and_an_empty_one_overwrites_nothing(truetrack, tmp_path):
+    truetrack("ask", "jazz", "--export", "list.csv", replies=[calls(style="Jazz")])
+    status, _, errors = truetrack("search", "--bpm-min", "300", "--export", "list.csv")
+
+    rows = list(csv.reader(io.StringIO((tmp_path / "list.csv").read_text("utf-8-sig"))))
+    assert {"Brass Ladder", "雨夜电车"} <= {cell for row in rows for cell in row}
+    assert (status, "left as it is" in errors) == (1, True)
+
+
+def test_inspect_says_how_a_file_is_read(truetrack):
+    _, output, _ = truetrack("catalog", "inspect", "catalog.csv", "--json")
+
+    [report] = results(output)
+    assert (report["tracks"], report["with_bpm"], report["columns"]["title"]) == (3, 3, "title")
+
+
+def test_eval_writes_a_report(truetrack, tmp_path):
+    (tmp_path / "requests.txt").write_text("jazz\n摇滚\n", "utf-8")
+    arguments = "eval", "--arm", "v1", "--requests", "requests.txt", "--json"
+
+    status, output, _ = truetrack(*arguments, replies=[says('1. "Moon Tax" - 130 BPM')])
+
+    [figures] = results(output)[0]["arms"]
+    assert (status, figures["rates"]["not_in_catalog"]["count"]) == (0, 2)
+    assert "Moon Tax" in (tmp_path / "evaluation" / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected", "cause"),
+    [
+        (["search", "--catalog", "absent.csv"], 1, "absent.csv"),
+        (["search", "--batch", "absent.jsonl"], 1, "absent.jsonl"),
+        (["ask", " "], 1, "truetrack:"),
+        (["ask", "jazz " * 5000], 1, "characters"),
+        (["ask", "jazz", "--timeout", "0.3"], 1, "truetrack:"),
+        (["ask"], 2, "--batch"),
+        (["ask", "jazz", "--base-url", "localhost"], 2, "http"),
+        (["search", "--count", "0"], 2, "count"),
+        (["search", "--export", "list.doc"], 2, ".csv"),
+        (["search", "--column", "title"], 2, "FIELD=HEADER"),
+    ],
+)
+def test_a_fault_gets_one_plain_line(truetrack, arguments, expected, cause):
+    status, _, errors = truetrack(*arguments)
+
+    assert (status, len(errors.splitlines())) == (expected, 1)
+    assert cause in errors
+
+
+def test_search_loads_neither_the_page_nor_the_agent():
+    program = "import sys; from truetrack.cli import main; main(['search']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+
+    loaded = set(done.stdout.decode().split())
+    assert "duckdb" in loaded
+    assert not loaded & {"gradio", "httpx", "jsonschema", "numpy", "pandas"}

@@ -1,0 +1,98 @@
+"""The embedded path for real, on the smallest SmolLM2."""
+
+import asyncio
+import subprocess
+import sys
+from contextlib import closing
+
+import httpx
+import psutil
+import pytest
+
+from agent.llm.embedded import EmbeddedError, EmbeddedServer, fetch_model
+from agent.music.visit import Visit
+from catalog_data import open_catalog
+from truetrack.contrast.arms import answer
+from truetrack.models import load_models
+from truetrack.settings import Settings
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REQUEST = "电子摇滚，BPM 120-150，年度预算 3000 元"
+
+
+@pytest.fixture(scope="module")
+def gguf():
+    try:
+        return fetch_model(SMALLEST)
+    except EmbeddedError as error:
+        if error.kind not in ("download", "name"):
+            raise
+        pytest.skip(f"the hub cannot be reached: {error}")
+
+
+@pytest.fixture
+def model(gguf):
+    with closing(load_models(Settings(model=str(gguf), base_url=None))[0]) as model:
+        model.start(open_catalog())
+        yield model
+
+
+def servers(parent=None):
+    return [p for p in psutil.Process(parent).children() if "child.py" in " ".join(p.cmdline())]
+
+
+async def test_the_converted_model_still_knows_things(gguf):
+    question = [{"role": "user", "content": "What is the capital of France?"}]
+    with EmbeddedServer(gguf) as server:
+        completion = await server.client().complete(question, max_tokens=20)
+        stranger = httpx.post(
+            f"{server.base_url}/chat/completions", json={"messages": question}, trust_env=False
+        )
+
+    assert "Paris" in completion.content
+    assert stranger.status_code == 401
+
+
+async def test_both_sides_answer_the_demo_request(model):
+    sealed = await answer("sealed", REQUEST, Visit(open_catalog()), model)
+    prose = await answer("v1", REQUEST, Visit(open_catalog()), model)
+
+    limits = {"styles": ["Electronic Rock"], "bpm_min": 120, "bpm_max": 150, "budget": 3000}
+    assert (sealed.status, sealed.filters.stated(), sealed.model_calls) == ("tracks", limits, 1)
+    assert {claim.verdict for claim in sealed.claims} == {"ok"}
+    assert (prose.status, bool(prose.text)) == ("prose", True)
+
+
+async def test_a_model_that_dies_is_started_again_and_the_visitor_is_told(model):
+    def kill(_):
+        for server in servers():
+            server.kill()
+
+    cut_short = await answer("v1", "Some jazz", Visit(open_catalog()), model, on_text=kill)
+    again = await asyncio.wait_for(answer("sealed", REQUEST, Visit(open_catalog()), model), 120)
+
+    assert (cut_short.status, "restarted" in cut_short.text) == ("error", True)
+    assert again.status == "tracks"
+
+
+async def test_a_model_that_cannot_start_gives_its_reason_in_the_request_s_language():
+    [model] = load_models(Settings(model="absent.gguf", base_url=None))
+
+    given = await answer("sealed", REQUEST, Visit(open_catalog()), model)
+
+    assert (given.status, model.state.phase) == ("error", "failed")
+    assert "找不到这个模型" in given.text
+
+
+def test_the_server_ends_with_a_parent_that_is_killed(gguf):
+    program = (
+        "import sys, pathlib; from agent.llm.embedded import EmbeddedServer;"
+        "server = EmbeddedServer(pathlib.Path(sys.argv[1])); print(flush=True); server.wait()"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, gguf], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        [server] = servers(parent.pid)
+        parent.kill()
+
+    _, alive = psutil.wait_procs([server], timeout=10)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
