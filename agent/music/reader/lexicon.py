@@ -1,0 +1,73 @@
+"""The words that the reader knows: the cue tables, the glossary, and a catalog's own terms."""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from catalog_data import Catalog
+from catalog_data.glossary import MOODS, STYLES, fold
+
+Cues = dict[str, str]
+"""What a phrase does, such as {"period": "12"}. A cue with no value has an empty one."""
+
+_LETTER = r"[^\W\d_\u2e80-\U0010ffff]"
+# The smallest pieces of a text. A hyphen inside a word is none, so "45-minute" is "45 minute".
+ATOM = re.compile(
+    rf"""\d{{1,2}}:\d\d(?::\d\d)?(?!\d) | \d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)?
+    | 's\b | {_LETTER}+(?:'(?!s\b){_LETTER}+)? | (?!(?<=\w)-{_LETTER})\S | \n""",
+    re.VERBOSE,
+)
+# These describe a word without making it a known one.
+_ASIDES = {"surname", "everyday", "loose"}
+
+
+def key_of(atoms: list[str]) -> str:
+    return " ".join(atom if atom == "'s" else atom.replace("'", "") for atom in atoms)
+
+
+@cache
+def cue_table() -> dict[str, Cues]:
+    table: dict[str, Cues] = defaultdict(dict)
+    for language in ("en", "zh"):
+        text = files(__package__).joinpath("cues", f"{language}.toml").read_text("utf-8")
+        for cue, entry in tomllib.loads(text).items():
+            for value, phrases in (entry if isinstance(entry, dict) else {"": entry}).items():
+                for phrase in phrases.replace("\n", " ").split(","):
+                    table[key_of(ATOM.findall(phrase))][cue] = value
+    return dict(table)
+
+
+def cues_of(key: str) -> Cues:
+    table = cue_table()
+    singular = key.removesuffix("es" if key.endswith(("sses", "ches")) else "s")
+    return table.get(key) or (table.get(singular, {}) if len(singular) > 2 else {})
+
+
+def is_known(cues: Cues) -> bool:
+    return not cues.keys() <= _ASIDES
+
+
+@cache
+def _glossary_terms() -> dict[str, Cues]:
+    table: dict[str, Cues] = defaultdict(dict)
+    for cue, glossary in (("style", STYLES), ("mood", MOODS)):
+        for term in glossary.terms:
+            for spelling in term.spellings:
+                table[fold(spelling)][cue] = spelling
+    return dict(table)
+
+
+def term_table(catalog: Catalog) -> dict[str, Cues]:
+    """Every style and mood by its folded name: those of the catalog, and those it may lack."""
+    return _term_table(tuple(catalog.styles), tuple(catalog.moods))
+
+
+@lru_cache(maxsize=16)
+def _term_table(styles: tuple[str, ...], moods: tuple[str, ...]) -> dict[str, Cues]:
+    table = dict(_glossary_terms())
+    for cue, names in (("style", styles), ("mood", moods)):
+        for name in names:
+            table[fold(name)] = table.get(fold(name), {}) | {cue: name}
+    return table

@@ -1,0 +1,71 @@
+"""What the reader makes of a request."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Limits = dict[str, Any]
+"""Values by filter name. None lifts a limit."""
+
+ReplyKind = Literal[
+    "greeting", "thanks", "help", "about", "terms", "off_topic", "unclear", "start_over"
+]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number or a range, as the user wrote it."""
+
+    words: str
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One phrase of the request, and the limits that it most likely means."""
+
+    limits: Limits
+    plain: bool = False
+    """Stated so plainly that no model may say otherwise."""
+    rivals: tuple[Limits, ...] = ()
+    """What else it may mean. The choice is then the model's."""
+    leeway: float = 0
+    """How far another right reading may lie from these figures, as with "around 120"."""
+    assumed: bool = False
+    figure: Figure | None = None
+
+    @property
+    def options(self) -> tuple[Limits, ...]:
+        return (self.limits, *self.rivals)
+
+
+@dataclass
+class Reading:
+    carried: Limits = field(default_factory=dict)
+    """The limits in force that the request does not start over from."""
+    findings: list[Finding] = field(default_factory=list)
+    may_search: bool = True
+    replies: list[ReplyKind] = field(default_factory=list)
+    """The kinds of reply that it may call for instead, likeliest first."""
+    positions: list[int] | None = None
+    """The rows to shortlist, if that is what it asks."""
+    more: bool = False
+    """It asks for tracks other than those shown."""
+    clash: tuple[Limits, Limits] | None = None
+    """Two values that it asks of one filter."""
+    foreign_sum: str | None = None
+    wishes: list[str] = field(default_factory=list)
+    """Its words for things that no filter holds."""
+    spare: list[Figure] = field(default_factory=list)
+    unread: bool = False
+    """It has words that the reader does not know."""
+    suggestive: bool = False
+    """It has words, known or not, from which a model might rightly infer a limit."""
+    gloss: str = ""
+    """What a small model needs to see of it."""
+
+    def likeliest(self, *, settled_only: bool = False) -> Limits:
+        """The limits in force after the request, by the reader alone."""
+        limits = dict(self.carried)
+        for finding in self.findings:
+            limits |= {} if settled_only and finding.rivals else finding.limits
+        return {name: value for name, value in limits.items() if value is not None}

@@ -1,0 +1,178 @@
+"""Limits that are stated in words: styles, moods, vocals, lyrics, "free", "fast"."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from agent.music.reader.reading import Finding, Limits, Reading
+from agent.music.reader.scope import FLAGS
+from agent.music.reader.tokens import Clause, Token
+from catalog_data import Catalog
+
+PACES: dict[str, Limits] = {
+    "fast": {"bpm_min": 120},
+    "slow": {"bpm_max": 90},
+    "medium": {"bpm_min": 90, "bpm_max": 120},
+    "not fast": {"bpm_max": 120},
+    "not slow": {"bpm_min": 90},
+}
+Placed = list[tuple[Token, Clause]]
+
+
+def read_terms(clauses: list[Clause], catalog: Catalog, reading: Reading) -> None:
+    placed = [(token, clause) for clause in clauses for token in clause]
+    _styles([pair for pair in placed if pair[0].has("style")], clauses, catalog, reading)
+    _moods([pair for pair in placed if pair[0].has("mood")], catalog, reading)
+    _flags(placed, reading)
+    stated = {name for finding in reading.findings for name in finding.limits}
+    for token, clause in placed:
+        if token.has("free") and not token.negated and not stated & {"budget", "max_price"}:
+            is_lifted = clause.beside(token, 1).has("restriction") or clause.has("indifferent")
+            if is_lifted or not (clause.beside(token, -1).unread and token.text.lower() == "free"):
+                reading.findings.append(Finding({"budget": None if is_lifted else 0}))
+        if token.has("wish") and not token.incidental and not clause.has("indifferent"):
+            reading.wishes.append(token.text)
+    if not any("count" in f.limits for f in reading.findings) and any(map(_asks_for_one, clauses)):
+        reading.findings.append(Finding({"count": 1}))
+
+
+def _asks_for_one(clause: Clause) -> bool:
+    """ "Find me a jazz track", 来首爵士."""
+    for token in clause:
+        if token.text == "首" and clause.beside(token, -1).has("want"):
+            return True
+        if token.text.lower() in ("a track", "a song", "a tune", "one track"):
+            lead = clause.beside(token, -1, ("filler",))
+            if lead.has("want") or (lead.has("edge") and not clause.has("number", "span")):
+                return True
+    return False
+
+
+def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Reading) -> None:
+    styles = [(t, c) for t, c in styles if not _is_beside_the_point(t, c)]
+    asked = [(t, c) for t, c in styles if not t.negated]
+    # What the music is for gives a style only if nothing else does: "for a jazz bar".
+    asked = [(t, c) for t, c in asked if not t.incidental] or asked
+    asked = [(t, c) for t, c in asked if not t.has("everyday") or c.is_read] or asked
+    held = [(t, c) for t, c in asked if not t.has("lacking")]
+    if held:
+        reading.wishes += [t.text for t, c in asked if t.has("lacking") and not _is_listed(t, c)]
+        asked = [(t, c) for t, c in asked if not t.has("lacking") or _is_listed(t, c)]
+    wanted = _spellings(asked, catalog)
+    banned = [(t, c) for t, c in styles if t.negated and not t.has("lacking")]
+    unwanted = _spellings(banned, catalog)
+
+    before = reading.carried
+    adds = any(c.has("also") for _, c in asked) and not any(c.has("keep") for _, c in asked)
+    kept = [name for name in before.get("styles", []) if name not in unwanted]
+    if wanted:
+        names = list(dict.fromkeys([*(kept if adds else []), *wanted]))
+        plain = not before and all(_is_plain(*pair) for pair in asked)
+        reading.findings.append(Finding({"styles": names}, plain=plain))
+    elif kept != before.get("styles", []):
+        reading.findings.append(Finding({"styles": kept or None}))
+    # To drop one of several styles asked for is to stop asking for it; it needs no ban.
+    unwanted = [n for n in unwanted if n not in before.get("styles", []) or not (kept or wanted)]
+    bans = [name for name in before.get("exclude_styles", []) if name not in wanted] + unwanted
+    if bans != before.get("exclude_styles", []):
+        plain = not wanted and not before and all(_is_plain(*pair) for pair in banned)
+        limits = {"exclude_styles": list(dict.fromkeys(bans)) or None}
+        reading.findings.append(Finding(limits, plain=plain))
+
+
+def _is_listed(token: Token, clause: Clause) -> bool:
+    return any(clause.beside(token, step).has("join") for step in (-1, 1))
+
+
+def _is_beside_the_point(token: Token, clause: Clause) -> bool:
+    """An everyday word in its everyday sense ("our country club"), or a style of the past."""
+    if clause.has("aside") and not clause.has("want") and not token.negated:
+        return True
+    if token.has("lacking") and token.incidental and not clause.beside(token, -1).has("purpose"):
+        return True
+    if not token.has("everyday", "setting"):
+        return False
+    described = token.text == "氛围" and clause.beside(token, -1).has("mood", "wish")
+    return token.incidental or described
+
+
+def _is_plain(token: Token, clause: Clause) -> bool:
+    neighbours = (clause.beside(token, -1), clause.beside(token, 1))
+    unsure = token.incidental or token.has("mended") or any(each.unread for each in neighbours)
+    return not unsure and (clause.is_read or not token.has("everyday"))
+
+
+def _spellings(styles: Placed, catalog: Catalog) -> list[str]:
+    found = (catalog.find_styles(token.cues["style"]) or [token.text] for token, _ in styles)
+    return list(dict.fromkeys(name for names in found for name in names))
+
+
+def _moods(moods: Placed, catalog: Catalog, reading: Reading) -> None:
+    moods = [(token, clause) for token, clause in moods if not token.incidental]
+    names: dict[bool, list[str]] = {True: [], False: []}
+    for token, _ in moods:
+        names[token.negated] += catalog.find_moods(token.cues["mood"])
+    before = reading.carried.get("moods", [])
+    kept = [name for name in before if name not in names[True]]
+    adds = any(clause.has("also") for _, clause in moods)
+    if names[False]:
+        wanted = list(dict.fromkeys([*(kept if adds else []), *names[False]]))
+        named = all(token.text.lower() in map(str.lower, wanted) for token, _ in moods)
+        plain = named and not before and all(clause.is_read for _, clause in moods)
+        reading.findings.append(Finding({"moods": wanted}, plain=plain))
+    elif kept != before:
+        reading.findings.append(Finding({"moods": kept or None}))
+    else:
+        reading.wishes += [_with_its_no(token, clause) for token, clause in moods]
+
+
+def _with_its_no(token: Token, clause: Clause) -> str:
+    no = next((each.text for each in clause if each.has("not", "reject")), "")
+    return f"{no}{'' if token.is_chinese else ' '}{token.text}".strip()
+
+
+def _flags(placed: Placed, reading: Reading) -> None:
+    said: dict[str, list[tuple[Any, bool]]] = {"instrumental": [], "clean": []}
+    for token, clause in placed:
+        for name, value in _flag(token, clause):
+            said[name].append((value, clause.is_read and not clause.has("wish")))
+    for name, values in said.items():
+        distinct = {value for value, _ in values}
+        if {True, False} <= distinct and all(plain for _, plain in values):
+            reading.clash = ({name: True}, {name: False})
+        elif distinct:
+            value = True if True in distinct else None if None in distinct else False
+            plain = value is not None and len(distinct) == 1 and values[0][1]
+            reading.findings.append(Finding({name: value}, plain=plain))
+
+
+def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
+    if not token.has(*FLAGS):
+        return
+    name = "instrumental" if token.has("vocals", "instrumental") else "clean"
+    lifted = clause.has("remove") and (clause.has("restriction") or token.has("instrumental", "clean"))
+    if lifted or _is_waived(token, clause):
+        yield name, None
+    elif name == "clean":
+        yield name, True if token.has("clean") != token.negated else None
+    elif token.has("instrumental"):
+        yield name, not token.negated
+    # "Clean lyrics" says what the words must be if there are any, not that there must be words.
+    elif token.negated and not clause.beside(token, 1, ("filler", "want")).has("explicit"):
+        yield name, True
+    elif not clause.has("explicit", "clean") and not (token.incidental and _is_ours(token, clause)):
+        yield name, False
+
+
+def _is_ours(token: Token, clause: Clause) -> bool:
+    """In "under my voice" the voice is not the track's; in "for a shop with vocals" it is."""
+    return clause.beside(token, -1).text.lower() != "with"
+
+
+def _is_waived(token: Token, clause: Clause) -> bool:
+    """ "I don't mind swearing", but not "no vocals any style is fine"."""
+    waivers = [at for at, each in enumerate(clause) if each.has("indifferent")]
+    here = clause.index(token)
+    spans = (clause[min(at, here) + 1 : max(at, here)] for at in waivers)
+    return any(not any(t.has("topic", "style", "number") for t in span) for span in spans) and (
+        not token.negated or sum(each.has(*FLAGS) for each in clause) > 1 or token.is_chinese
+    )

@@ -1,0 +1,159 @@
+"""A request as a row of typed spans, each in a clause."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from agent.music.reader.lexicon import ATOM, Cues, cues_of, is_known, key_of, term_table
+from agent.music.reader.numerals import read_clock, read_number
+from agent.music.replies import CHINESE
+from catalog_data import Catalog
+from catalog_data.glossary import fold, simplified
+
+LONGEST_PHRASE = 9
+STOPS = set(",.;!?\n。()|…")
+_WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
+# A catalog's term wins over a cue that says little, and loses to one that does a job.
+_WEAK = {"setting", "session", "filler", "everyday", "loose", "wish", "music", "track", "chat"}
+_WEAK |= {"surname", "degree", "label"}
+_LEADS_ON = ("not", "want", "topic", "bound", "scope", "period", "join", "called", "by", "bpm")
+
+
+@dataclass(eq=False)
+class Token:
+    start: int
+    end: int
+    text: str
+    cues: Cues = field(default_factory=dict)
+    values: tuple[float, ...] = ()
+    clause: int = 0
+    negated: bool = False
+    incidental: bool = False
+    """It tells what the music is for, and not what it should be."""
+
+    def has(self, *cues: str) -> bool:
+        return any(cue in self.cues for cue in cues)
+
+    @property
+    def unread(self) -> bool:
+        return not is_known(self.cues)
+
+    @property
+    def is_chinese(self) -> bool:
+        return CHINESE.search(self.text) is not None
+
+
+NOTHING = Token(0, 0, "", {"edge": ""})
+
+
+class Clause(list[Token]):
+    def at(self, index: int) -> Token:
+        """The token at an index, or `NOTHING` past either end."""
+        return self[index] if 0 <= index < len(self) else NOTHING
+
+    def has(self, *cues: str) -> bool:
+        return any(token.has(*cues) for token in self)
+
+    def beside(self, token: Token, step: int, skip: tuple[str, ...] = ()) -> Token:
+        """The next token in a direction, passing over those with a cue in `skip`."""
+        index = self.index(token) + step
+        while self.at(index).has(*skip):
+            index += step
+        return self.at(index)
+
+    @property
+    def is_read(self) -> bool:
+        return not any(token.unread for token in self)
+
+
+def normalise(text: str) -> str:
+    # A full-width comma parts two numbers; NFKC would make it a thousands separator.
+    text = text.replace("，", ", ").replace("’", "'").encode("utf-8", "replace").decode("utf-8")
+    return unicodedata.normalize("NFKC", text)
+
+
+def atoms_of(text: str) -> list[re.Match[str]]:
+    return list(ATOM.finditer(simplified("".join(char.lower()[0] for char in text))))
+
+
+def tokenise(text: str, catalog: Catalog) -> list[Token]:
+    """Take the longest known phrase at each point. What nothing knows is a token with no cue."""
+    atoms, tokens, at = atoms_of(text), [], 0
+    terms = term_table(catalog)
+    while at < len(atoms):
+        ahead = atoms[at : at + 2 * LONGEST_PHRASE]
+        words = [atom[0] for atom in ahead]
+        size, cues = _longest_phrase(text, ahead, terms, catalog)
+        digits, values = read_number(words)
+        # 十分钟 is ten minutes, though 十分 is a word.
+        unit = digits and "seconds" in cues_of(key_of(words[digits : size + 1]))
+        if digits > size or unit or (digits and not is_known(cues)):
+            size, cues = digits, {"number": ""}
+        elif (seconds := read_clock(words[0])) is not None:
+            size, cues, values = 1, {"span": ""}, (seconds,)
+        else:
+            values = tuple(float(cues[cue]) for cue in ("number", "span") if cue in cues)
+        size = size or 1
+        start, end = ahead[0].start(), ahead[size - 1].end()
+        if not cues and not words[0][0].isalnum():
+            cues = {"stop" if words[0] in STOPS else "sign": ""}
+        tokens.append(Token(start, end, text[start:end], dict(cues), values))
+        at += size
+    return tokens
+
+
+def _longest_phrase(
+    text: str, ahead: list[re.Match[str]], terms: dict[str, Cues], catalog: Catalog
+) -> tuple[int, Cues]:
+    for size in range(min(len(ahead), LONGEST_PHRASE), 0, -1):
+        span = text[ahead[0].start() : ahead[size - 1].end()]
+        if size > 1 and re.search(r"[^\x00-\x7f]\s+[^\x00-\x7f]", span):
+            continue
+        words = [atom[0] for atom in ahead[:size]]
+        cues = cues_of(key_of(words))
+        if span[0].isalnum() and span[-1].isalnum() and _WITHIN_A_TERM.fullmatch(span):
+            term = {} if ". " in span else terms.get(fold(span), {})
+            cues = _with_term(cues, term, words, catalog)
+        if is_known(cues) or size == 1:
+            return size if cues else 0, cues
+    return 0, {}
+
+
+def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cues:
+    if not term or not cues.keys() <= _WEAK:
+        return cues
+    find = {"style": catalog.find_styles, "mood": catalog.find_moods}
+    if held := [cue for cue, name in term.items() if find[cue](name)]:
+        return {cue: "" for cue in cues if cue in ("everyday", "setting")} | {held[0]: term[held[0]]}
+    # "Smooth jazz" is jazz to a catalog that does not tell them apart.
+    is_loose = any(
+        "loose" in cues_of(key_of(words[:cut])) and catalog.find_styles(" ".join(words[cut:]))
+        for cut in range(1, len(words))
+    )
+    if is_known(cues) or is_loose:
+        return cues
+    return {"wish": "mood"} if "mood" in term else cues | term | {"lacking": ""}
+
+
+def relabel(tokens: list[Token], text: str, start: int, end: int, cues: Cues) -> None:
+    """Make one token of all those that a span touches."""
+    touched = [at for at, token in enumerate(tokens) if token.start < end and token.end > start]
+    tokens[touched[0] : touched[-1] + 1] = [Token(start, end, text[start:end], cues)]
+
+
+def clauses_of(tokens: Iterable[Token]) -> list[Clause]:
+    parts = groupby(_numbered(tokens), key=lambda token: token.clause)
+    return [Clause(part) for _, part in parts]
+
+
+def _numbered(tokens: Iterable[Token]) -> Iterator[Token]:
+    clause, last = 0, NOTHING
+    for token in tokens:
+        # Chinese has no spaces between words, so one stands for a comma.
+        spaced = last.is_chinese and token.is_chinese and last.end < token.start
+        clause += token.has("stop", "break") or (spaced and not last.has(*_LEADS_ON))
+        token.clause, last = clause, token
+        if not token.has("stop", "break", "sign"):
+            yield token

@@ -1,0 +1,71 @@
+"""Mends a mistyped word: by its letters in English, by its sound in Chinese."""
+
+from functools import cache
+
+from pypinyin import lazy_pinyin
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from agent.music.reader.lexicon import cue_table, term_table
+from agent.music.reader.tokens import Token, relabel
+from agent.music.replies import CHINESE
+from catalog_data import Catalog
+from catalog_data.glossary import fold
+
+# Short words are one slip from too many others: "metal" from "medal", "house" from "horse".
+SHORTEST_STYLE = 4
+SHORTEST_CUE = 6
+_WORTH_MENDING = {"topic", "instrumental", "vocals", "explicit", "seconds", "period", "between"}
+
+
+def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
+    if not any(token.unread for token in tokens):
+        return
+    styles = {key: cues["style"] for key, cues in term_table(catalog).items() if "style" in cues}
+    _mend_by_sound(tokens, text, styles, catalog)
+    # With a style in hand, a word that looks like another is far likelier to be just a word.
+    has_style = any(token.has("style") and not token.has("everyday") for token in tokens)
+    for token in tokens:
+        word = fold(token.text)
+        if not token.unread or not word.isascii():
+            continue
+        if len(word) >= SHORTEST_CUE and (cue := _nearest(word, _cue_words())):
+            token.cues = dict(cue_table()[cue])
+        elif not has_style and len(word) >= SHORTEST_STYLE:
+            near = _nearest(word, list(styles))
+            if near and catalog.find_styles(styles[near]):
+                token.cues = {"style": styles[near], "everyday": "", "mended": ""}
+
+
+@cache
+def _cue_words() -> list[str]:
+    return [key for key, cues in cue_table().items() if cues.keys() & _WORTH_MENDING]
+
+
+def _nearest(word: str, known: list[str]) -> str | None:
+    alike = [each for each in known if each[0] == word[0] and len(each) >= SHORTEST_STYLE]
+    # In a short word only a doubled, dropped or swapped letter is taken for a slip.
+    alike = [each for each in alike if len(word) > 5 or set(word) <= set(each)]
+    slips = 1 if len(word) < 9 else 2
+    found = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
+    return found[0] if found else None
+
+
+@cache
+def _sound(name: str) -> tuple[str, ...]:
+    return tuple(lazy_pinyin(list(name)))
+
+
+def _mend_by_sound(tokens: list[Token], text: str, styles: dict[str, str], catalog: Catalog) -> None:
+    """An input method offers characters by sound, so a slip is a homophone: 摇磙 for 摇滚."""
+    names = sorted((name for name in styles if CHINESE.match(name)), key=len, reverse=True)
+    for token in [token for token in tokens if token.unread and token.is_chinese]:
+        for name in names:
+            for start in range(max(token.start - len(name) + 1, 0), token.start + 1):
+                typed = text[start : start + len(name)]
+                alike = sum(a == b for a, b in zip(typed, name, strict=False))
+                if alike != len(name) - 1 or not alike or token not in tokens:
+                    continue
+                if _sound(typed) == _sound(name) and catalog.find_styles(styles[name]):
+                    cues = {"style": styles[name], "mended": ""}
+                    relabel(tokens, text, start, start + len(name), cues)
