@@ -10,6 +10,7 @@ from truetrack.contrast.auditor.facts import Facts, Figure, states_figure
 from truetrack.contrast.auditor.judge import Judge
 from truetrack.contrast.auditor.lists import LINE
 from truetrack.contrast.auditor.names import same_artist
+from truetrack.contrast.auditor.readings import Song
 from truetrack.contrast.auditor.songs import find_songs
 from truetrack.contrast.auditor.verdicts import VERDICTS, Audit, Claim
 
@@ -25,27 +26,8 @@ def audit(
         return Audit()
     songs, around_titles = find_songs(readable(text), catalog)
     judge = Judge(catalog, filters, language)
-    claims: list[Claim] = []
-    prices: list[float] = []
-    places: dict[str, list[int]] = {}
-    for song in songs:
-        written = text[slice(*song.span)]
-        title = song.title if "\\" in written else written  # JSON may spell it in escapes.
-        namesakes = places.setdefault(fold(title), [])
-        place = next((i for i in namesakes if _same_song(claims[i].artist, song.artist)), None)
-        artist = song.artist if place is None else claims[place].artist or song.artist
-        if artist and text.endswith(artist):  # The text may have been cut off in the name.
-            whole = (t.artist for t in song.tracks if fold(t.artist or "").startswith(fold(artist)))
-            artist = next(whole, artist)
-        claim, track = judge.claim(title, artist, song.facts, song.tracks)
-        if place is None:
-            namesakes.append(len(claims))
-            claims.append(claim.model_copy(update={"span": song.span}))
-            stated = song.facts.price.value if song.facts.price else 0
-            prices.append(track.price or 0 if track else stated)
-        elif VERDICTS.index(claim.verdict) < VERDICTS.index(claims[place].verdict):
-            first = claims[place]
-            claims[place] = claim.model_copy(update={"title": first.title, "span": first.span})
+    judged = [_claim(repeats, text, judge) for repeats in _by_song(songs)]
+    claims = [claim for claim, _ in judged]
 
     opening = around_titles[: songs[0].span[0]] if songs else around_titles
     refused = bool(cue("refusal").search(opening))
@@ -57,7 +39,7 @@ def audit(
         says_nothing_fits=nothing_fits,
         listed_anyway=bool(claims) and (refused or nothing_fits),
         hedged=bool(claims and cue("hedge").search(around_titles)),
-        over_budget=_over_budget(prices, filters),
+        over_budget=_over_budget([price for _, price in judged], filters),
     )
 
 
@@ -83,8 +65,37 @@ def audit_tracks(
     return Audit(claims=claims, judged=True, over_budget=over_budget)
 
 
-def _same_song(artist: str | None, other: str | None) -> bool:
-    return not (artist and other) or same_artist(artist, other)
+def _by_song(songs: list[Song]) -> list[list[Song]]:
+    """Repeats together. A title with no artist means the first song of that title."""
+    groups: list[list[Song]] = []
+    by_title: dict[str, dict[str, list[Song]]] = {}
+    for song in songs:
+        by_artist = by_title.setdefault(fold(song.title), {})
+        first = next(iter(by_artist.values()), [])
+        artists = (first[0].artist if first else None), song.artist
+        if artists[0] and artists[1] and not same_artist(artists[0], artists[1]):
+            group = by_artist.setdefault(fold(artists[1]), [])
+        else:
+            group = first or by_artist.setdefault("", [])
+        if not group:
+            groups.append(group)
+        group.append(song)
+    return groups
+
+
+def _claim(repeats: list[Song], text: str, judge: Judge) -> tuple[Claim, float]:
+    """The worst verdict that a song earns, marked where it is first named, and its price."""
+    first = repeats[0]
+    written = text[slice(*first.span)]
+    title = first.title if "\\" in written else written  # JSON may spell it in escapes.
+    artist = next((song.artist for song in repeats if song.artist), None)
+    if artist and text.endswith(artist):  # The text may have been cut off in the name.
+        whole = (t.artist for t in first.tracks if fold(t.artist or "").startswith(fold(artist)))
+        artist = next(whole, artist)
+    verdicts = (judge.claim(title, artist, song.facts, song.tracks) for song in repeats)
+    claim, track = min(verdicts, key=lambda pair: VERDICTS.index(pair[0].verdict))
+    price = track.price if track else first.facts.price and first.facts.price.value
+    return claim.model_copy(update={"span": first.span}), price or 0
 
 
 def _over_budget(prices: list[float], filters: Filters) -> bool:

@@ -13,7 +13,9 @@ _OTHER_THING_BEFORE = re.compile(
     rf"{words('artist_label')}[* :]+$|"
     rf"{words('not_a_song')}[* :]*(?:(?i:called|named|titled|like|such as|for|as|it) |叫做?|名为|[为如是])?[* :]*$"
 )
-_OTHER_THING_AFTER = re.compile(rf"[* ]*(?:的|这[张部个类]|等)?{words('not_a_song')}(?!\**[:是为])")
+_OTHER_THING_AFTER = re.compile(
+    rf"[* ]*(?:的|这[张部个类]|等)?{words('not_a_song', 'likeness')}(?!\**[:是为])"
+)
 # What may stand between two titles of one series: an artist, a bracket, and "and".
 _SERIES = re.compile(
     r"(?: by [^,\n]{1,40}?)?(?: ?\([^()\n]{0,40}\))?[* ]*"

@@ -14,9 +14,10 @@ _EDGE = "(?:(?<![a-z])|(?![a-z]))"
 _UNREAD = re.compile(
     r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)"
     r"|\A(?:(?!<think).)*?</think>"  # Some servers put the opening tag in the prompt.
-    r"|(?<=\])\([^()\s]{1,300}\)|https?://[!#-'*-{}~]+|</?(?:br|b|i|em|strong|li|ul|ol|p) ?/?>",
+    r"|(?<=\])\([^()\s]{1,300}\)|https?://[!#-'*-{}~]+|<br ?/?>",
     re.DOTALL | re.IGNORECASE,
 )
+_RUN_IN_LIST = re.compile(r": 1[.)、].*")  # A numbered list that lost its line breaks.
 
 LABELS = ("artist_label", "style_label", "bpm_label", "price_label", "other_label")
 HAN = "一-鿿"
@@ -37,12 +38,15 @@ def cue(*names: str) -> re.Pattern[str]:
 def readable(text: str) -> str:
     """Plain characters, with reasoning and addresses blanked. Every position stays as it was."""
     plain = "".join(map(_plain, text))
-    return _UNREAD.sub(lambda found: " " * len(found[0]), plain)
+    plain = _UNREAD.sub(lambda found: " " * len(found[0]), plain)
+    return _RUN_IN_LIST.sub(lambda found: re.sub(r" (?=\d{1,2}[.)、] ?\D)", "\n", found[0]), plain)
 
 
 @lru_cache(maxsize=8192)
 def _plain(character: str) -> str:
     if character in "\r\u2028":
         return " "
+    if "①" <= character <= "⒛":
+        return "•"
     plain = simplified(unicodedata.normalize("NFKC", character))
     return plain if len(plain) == 1 else character

@@ -14,6 +14,7 @@ from truetrack.contrast.auditor.readings import Song
 class Evidence:
     song: Song
     previous: Song | None  # The last one accepted, whose list or series this may continue.
+    has_entries: bool  # Whether the answer lists its songs in a plainer layout than this one.
     context: Context
     names: Names
 
@@ -24,7 +25,10 @@ class Evidence:
         ):
             return False
         if mention.form == "record":
-            return True
+            return self._fills_a_record()
+        credited = song.artist or song.facts.artist
+        if self.has_entries and not (song.tracks or credited or self._figures == 2):
+            return False
         if context.follows_other_thing(mention):
             return False
         if mention.form == "line":
@@ -64,12 +68,20 @@ class Evidence:
             and self.context.introduction(before) == self.context.introduction(mention)
         )
 
+    def _fills_a_record(self) -> bool:
+        song = self.song
+        if song.artist or song.facts.artist:
+            return True
+        if is_label(song.title) or self.names.is_vocabulary(song.title):
+            return False
+        return bool(song.mention.fields or song.tracks) or is_title_like(song.title)
+
     def _heads_a_list_entry(self) -> bool:
         song, names, figures = self.song, self.names, self._figures
         quoted = song.mention.form == "quoted"
         if song.facts.artist or (song.tracks and song.artist):
             return not is_label(song.title) or bool(song.tracks)
-        if is_label(song.title) and not (quoted or song.artist) or self._is_detail():
+        if (is_label(song.title) and not (quoted or song.artist)) or self._is_detail():
             return False
         # A style or a mood is seldom a title, though a small model may well use one as such.
         doubtful = names.is_vocabulary(song.title) or not (quoted or is_title_like(song.title))
@@ -97,7 +109,7 @@ class Evidence:
             above
             and mention.form == "line"
             and above.mention.shape != mention.shape
-            and (above.artist or above.tracks)
+            and (above.artist or above.tracks or not self._listed)
             and not (self.song.artist and self._figures)
             and self.context.description_end(above.mention) > mention.start
         )
@@ -116,16 +128,18 @@ class Evidence:
 
     def _heads_a_plain_line(self) -> bool:
         song, rest = self.song, self._rest_of_line
-        if song.tracks and song.artist:
+        if song.artist and (song.tracks or (self._figures == 2 and is_title_like(song.title))):
             return True
         if is_label(song.title) or self.names.is_vocabulary(song.title) or self._is_detail():
             return False
         if song.tracks:
             return bool(song.facts.artist or self._figures or not rest)
+        if cue("placeholder").fullmatch(song.title):
+            return self._figures > 0
         if not is_title_like(song.title) or cue("descriptive", "offer").search(song.title):
             return False
         if song.facts.artist or self._figures == 2:
-            return song.facts.artist is not None or not cue("song").search(song.title)
+            return bool(song.facts.artist) or not rest.endswith(":")
         heading = "#" in str(song.mention.shape)
         sentence = rest.endswith(tuple(".。!?:")) or cue("song").search(song.title)
         return bool(song.artist and (self._figures or not (heading or sentence)))
@@ -153,8 +167,12 @@ class Evidence:
             before + self.context.after(mention)[:30]
         )
         if mention.form == "emphasised":
-            return bool(self._figures and (introduced or song.facts.bpm))
-        return bool(self._figures or introduced or mention.shape is not None)
+            announced = cue("song", "offer").search(before[-14:]) and not cue("advice").search(
+                song.title
+            )
+            return bool(announced or (self._figures and (introduced or song.facts.bpm)))
+        in_company = self.previous and " " in song.title
+        return bool(self._figures or introduced or in_company or mention.shape is not None)
 
     def _stands_unmarked(self) -> bool:
         """In a large catalog almost any phrase is a title, so being one proves little."""
@@ -162,22 +180,20 @@ class Evidence:
         before, after = self.context.before(song.mention), self.context.after(song.mention)
         if before.endswith("by ") or states_figure(song.title) or is_label(song.title):
             return False
+        described = after.lstrip().startswith("(") and states_figure(after[:40].partition(")")[0])
         if not song.tracks:
             artist = song.artist or ""
-            credited = after.startswith(" by ") or (
-                before.endswith("s ") and names.is_artist(artist)
-            )
+            owned = before.endswith("s ") and names.is_artist(artist)
+            credited = (after.startswith(" by ") or owned) and is_title_like(artist)
             plain = cue("song", "not_a_song", "opener").fullmatch(song.title)
-            return (
-                credited
-                and is_title_like(artist)
-                and not (plain or names.is_vocabulary(song.title))
+            shown = credited or (described and " " in song.title and self._figures == 2)
+            return bool(shown and is_title_like(song.title)) and not (
+                plain or names.is_vocabulary(song.title)
             )
         if song.artist:
             return True
         if names.is_vocabulary(song.title) or names.is_artist(song.title):
             return False
         distinctive = re.search(rf"\w \w|[{HAN}].{{3}}", song.title)
-        described = after.lstrip().startswith("(") and states_figure(after[:30])
         offered = re.search(f"[{HAN}]{{3}}", song.title) and cue("song", "offer").search(before)
         return bool(distinctive or described or offered)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from truetrack.contrast.auditor.cues import HAN, cue, words
@@ -15,12 +16,17 @@ _LINK = (
     r"|[为是约仅只有要需在达]|大约|大概|每年|一年){0,8}"
 )
 _FIGURES = re.compile(
-    rf"[¥$€£] ?(?P<price1>{_RANGE})|(?i:rmb|cny|usd) ?(?P<price2>{_RANGE})"
+    rf"[¥$€£💰][ :]?(?P<price1>{_RANGE})|(?i:rmb|cny|usd) ?(?P<price2>{_RANGE})"
     rf"|(?<!\d:)(?P<price3>{_RANGE})[ *]{{0,3}}(?:{words('currency')}|¥(?! ?\d)|/年|(?:/|per |a )(?:year|yr))"
     rf"|(?<!\d:)(?P<bpm1>{_RANGE})[ *-]{{0,3}}(?i:bpm(?!\**:)|beats (?:per|a) minute|拍)"
     rf"|{words('bpm_label')}{_LINK}(?P<bpm2>{_RANGE})(?![/\d]| ?{words('currency')})"
     rf"|{words('price_label')}{_LINK}[¥$€£]?(?P<price4>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年))"
     rf"|(?P<free>{words('free')})"
+)
+# "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
+_UNLABELLED = re.compile(
+    rf" [-|] (\d{{2,3}})(?i: bpm)? [-|] (?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|] |$))",
+    re.MULTILINE,
 )
 _LIMIT_BEFORE = re.compile(rf"{words('limit_before')}[ *:了]*(?:the )?$")
 _LIMIT_AFTER = re.compile(rf"[ *元]*{words('limit_after')}(?!:)")
@@ -30,9 +36,10 @@ _ARTIST = re.compile(
 )
 _STYLE = re.compile(
     rf"{words('style_label')}\**(?::|是|为| is )[* ]*(?P<names>[^\n;|()。]{{1,60}})"
-    rf"|(?:\b(?i:an?|this|is) |一首|这首|属于|是)(?P<phrase>[^\n,.;。《》\"]{{1,40}}?) ?"
-    r"(?:(?:track|song|tune|piece|number|ballad|cut|anthem|banger)\b|风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
+    r"|\b(?i:an?|this) (?P<english>[\w &'-]{1,40}?) (?:track|song|tune|piece|number|ballad|cut|anthem)\b"
+    rf"|(?:一首|这首|属于|是)(?P<chinese>[{HAN}]{{2,12}}?)(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
 )
+_PAIRED = re.compile(r" ?(?:and|or|和|或|、) ?")
 _OTHER_FIELD = re.compile(
     rf"(?:{words('other_label', 'artist_label')}|\n[^\n:]{{0,30}})\**:[^|;\n]*"
 )
@@ -80,31 +87,46 @@ def states_figure(text: str) -> bool:
 
 def read_facts(text: str, is_style: Callable[[str], bool], *, ends_answer: bool = False) -> Facts:
     """The first statement of each kind counts: later ones tend to be about something else."""
-    facts = Facts(styles=_styles(text, is_style))
-    if artist := _ARTIST.search(text):
-        facts.artist = undressed(artist["name"] or artist["byline"])
-    for found in _FIGURES.finditer(text):
-        kind = str(found.lastgroup)
-        before, after = text[max(0, found.start() - 24) : found.start()], text[found.end() :][:16]
-        if _LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(after):
-            continue
-        if kind == "free":
-            facts.price = facts.price or Figure("0", 0, 0)
-            continue
-        numbers = [float(n.replace(",", "")) for n in re.findall(_NUMBER, found[kind])]
-        slack = 0.005 if "." in found[kind] and kind.startswith("price") else 0.5  # Rounding.
-        if cue("roughly").search(before[-14:] + found[0] + after[:3]):
-            slack = max(numbers) * 0.04
-        times = 1
-        if kind.startswith("price") and cue("monthly").search(before[-4:] + found[0] + after[:11]):
-            times = 12
-        low, high = (min(numbers) - slack) * times, (max(numbers) + slack) * times
-        figure = Figure(found[kind], low, high, ends_answer and found.end(kind) == len(text))
-        if kind.startswith("bpm"):
-            facts.bpm = facts.bpm or figure
-        else:
-            facts.price = facts.price or figure
-    return facts
+    artist = _ARTIST.search(text)
+    figures: dict[str, Figure] = {}
+    for kind, found in _statements(_UNLABELLED.sub(r" | \1 BPM | ¥\2", text, count=1)):
+        figures.setdefault(kind, _figure(found, ends_answer))
+    return Facts(
+        artist and undressed(artist["name"] or artist["byline"]),
+        figures.get("bpm"),
+        figures.get("price"),
+        _styles(text, is_style),
+    )
+
+
+def _statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    stated = [("bpm" if "bpm" in str(f.lastgroup) else "price", f) for f in _FIGURES.finditer(text)]
+    # In "A and B cost ¥90 and ¥120" the figures are not both B's.
+    paired = {
+        kind
+        for (kind, first), (other, second) in pairwise(stated)
+        if kind == other and _PAIRED.fullmatch(text, first.end(), second.start())
+    }
+    for kind, found in stated:
+        before = text[max(0, found.start() - 24) : found.start()]
+        if not (
+            kind in paired or _LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(text, found.end())
+        ):
+            yield kind, found
+
+
+def _figure(found: re.Match[str], ends_answer: bool) -> Figure:
+    text, group = found.string, str(found.lastgroup)
+    if group == "free":
+        return Figure("0", 0, 0)
+    numbers = [float(number.replace(",", "")) for number in re.findall(_NUMBER, found[group])]
+    slack = 0.005 if "price" in group and "." in found[group] else 0.5  # For rounding.
+    if cue("roughly").search(text, max(0, found.start() - 14), found.end() + 3):
+        slack = max(numbers) * 0.04
+    monthly = cue("monthly").search(text, max(0, found.start() - 4), found.end() + 11)
+    times = 12 if monthly and "price" in group else 1
+    low, high = (min(numbers) - slack) * times, (max(numbers) + slack) * times
+    return Figure(found[group], low, high, ends_answer and found.end(group) == len(text))
 
 
 def _styles(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
@@ -123,6 +145,6 @@ def _style_candidates(text: str) -> Iterator[list[str]]:
     unlabelled = _OTHER_FIELD.sub("", text)  # "Mood: Chill" must not pass for a style.
     yield [undressed(piece).removesuffix("风格") for piece in _PIECE.split(unlabelled)]
     for found in statements:
-        if phrase := found["phrase"]:
+        if phrase := found["english"] or found["chinese"]:
             starts = re.finditer(rf"[{HAN}]|(?<![\w-])\w", phrase)
             yield [phrase[start.start() :] for start in starts]

@@ -5,22 +5,33 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from truetrack.contrast.auditor.cues import HAN, LABELS, cue, words
+from truetrack.contrast.auditor.cues import HAN, LABELS, cue
 from truetrack.contrast.auditor.facts import states_figure
-from truetrack.contrast.auditor.mentions import Credit, Mention, reading
-from truetrack.contrast.auditor.names import is_title_like
+from truetrack.contrast.auditor.mentions import Credit, Mention, Reading, reading
+from truetrack.contrast.auditor.names import is_label, is_title_like
 
-HEAD_LENGTH = 200  # A title and its artist are looked for this far into a line.
+_HEAD_LENGTH = 200  # A title and its artist are looked for this far into a line.
+_NUMERAL = r"[\d一二三四五六七八九十]{1,3}"
 LINE = re.compile(
-    r"^(?P<indent>[ \t>]*+)(?P<marker>(?:#{1,6} +)?(?:[-*+–] +|[•·▪●◦] *)?"
-    r"(?:\*{0,2}(?:\(?\d{1,3}(?:\)|、|\.(?!\d)|\.(?=\d+ ?\D)(?<=^\d\.))|[一二三四五六七八九十]、|\d\ufe0f?\u20e3) *)?)"
-    r"(?:[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+ *)?(?P<body>.*)$",
-    re.MULTILINE,
+    rf"""^(?P<indent>[ \t>]*+)
+    (?P<marker>
+        (?:\#{{1,6}}[ ]+)?
+        (?:[-*+–][ ]+ | [•·][ ]*)?
+        (?:\*{{0,2}}
+            (?: \(?{_NUMERAL}(?:[)、]|\.(?!\d+[ ]?(?i:bpm)|\d+$)) | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《])
+              | \d\ufe0f?\u20e3 | \#\d+[.:]? | \[\d+\] | \|[ ]?\d+[ ]?\| | 【[{HAN}]{{0,2}}{_NUMERAL}】 | (?:推荐|第){_NUMERAL}首?:
+            )[ ]*
+        )?
+        (?:[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+[ ]*)?
+    )
+    (?P<body>.*)$""",
+    re.MULTILINE | re.VERBOSE,
 )
 _SEPARATOR = re.compile(
-    r"(?: *(?:\*+|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。()\[\]]|--+|  "
-    rf"|(?<=[{HAN}])[-/ ](?=[{HAN}]|\d+ ?(?:BPM|元)|BPM)|(?<=[{HAN}])-) *)+"
+    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。()\[\]【】]|--+|(?<= ) |(?<=\w\w\w)\.(?= \d)"
+    rf"|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
 )
+_NAME_FIRST = re.compile(r"[A-Z][a-zà-ÿ]\S*(?: (?:& )?[A-Z][a-zà-ÿ]\S*)*")
 _STRONG = re.compile(r"[-–—|\t/·•~]|by")
 _BY_IN_TITLE = re.compile(r"the |(?i:me|you|your|my|night|day|one|side|step)\b")
 
@@ -29,113 +40,124 @@ class _Piece(NamedTuple):
     text: str
     start: int
     end: int
-    before: str  # The separator in front of it.
+    before: str  # The separators on either side of it.
+    after: str
 
 
 def shape_of(line: re.Match[str]) -> str:
-    return line["indent"] + re.sub(
-        r"[\d一二三四五六七八九十]+", "1", line["marker"].strip(" *") or line["marker"][:1]
-    )
+    marker = line["marker"].replace("**", "").strip()
+    return line["indent"] + re.sub(r"[^#*+-]+", "1", marker)
 
 
 def line_heads(text: str) -> Iterator[Mention]:
     lines = list(LINE.finditer(text))
     for line, below in zip_longest(lines, lines[1:]):
-        if mention := head(text, *line.span("body")):
+        start = line.start("body")
+        if mention := head(text, start, line.end(), in_bold="**" in line["marker"]):
             mention.shape = shape_of(line)
-            alone = not text[mention.end : line.end()].strip("* ") and line["marker"]
-            if alone and below and shape_of(below) != mention.shape:
+            alone = not text[mention.end : line.end()].strip("* ")
+            marked = line["marker"] or text.startswith("**", start)
+            if (
+                alone
+                and marked
+                and below
+                and (shape_of(below) != mention.shape or not line["marker"])
+            ):
                 mention.readings[0] = mention.readings[0]._replace(credits=_byline(text, below))
             yield mention
 
 
 def _byline(text: str, line: re.Match[str]) -> tuple[Credit, ...]:
     """Under a title that has a line to itself, the next line may open with the artist."""
-    pieces = _names(text, line.start("body"), min(line.end(), line.start() + HEAD_LENGTH))
-    if not pieces or text[pieces[0].end : line.end()].lstrip("* ").startswith(":"):
+    pieces = _names(text, *line.span("body"))
+    if not pieces or ":" in pieces[0].after or (len(pieces) > 1 and "by" in pieces[1].before):
         return ()
-    with_facts = not line["marker"] and states_figure(line[0])
-    return (Credit(pieces[0].text, "slot" if with_facts else "beside"),)
+    name = cue("performed").sub("", pieces[0].text).strip()
+    with_facts = not line["marker"] and len(pieces) < 3 and states_figure(line[0])
+    return (Credit(name, "slot" if with_facts or "by" in pieces[0].before else "beside"),)
 
 
-def head(text: str, start: int, end: int) -> Mention | None:
+def head(text: str, start: int, end: int, *, in_bold: bool = False) -> Mention | None:
     """Read the start of a line or of a cell as a title and perhaps an artist."""
-    pieces = _names(text, start, min(end, start + HEAD_LENGTH))
-    if not pieces:
-        return None
+    pieces = _names(text, start, end)
     # "Warm-up: Title - Artist" opens with a caption.
-    captioned = len(pieces) > 2 and ":" in pieces[1].before and _STRONG.search(pieces[2].before)
+    captioned = len(pieces) > 2 and ":" in pieces[0].after and _STRONG.search(pieces[1].after)
     named = pieces[1:] if captioned else pieces
-    if len(named) > 1 or not named[0].before.count("by"):
-        if cue(*LABELS, "title_label").fullmatch(named[0].text) and text[named[0].end :][:3].strip(
-            "* "
-        ).startswith(":"):
-            return None
-    split = _artist_place(named)
-    first, last = named[0], named[split - 1]
-    usual = reading(text, first.start, last.end, *map(_credit, named[split : split + 1]))
+    if not named or (
+        ":" in named[0].after and cue(*LABELS, "title_label").fullmatch(named[0].text)
+    ):
+        return None
+    split = _artist_place(named, in_bold and not captioned)
+    usual = _run(text, named, 0, split)
     others = [
-        reading(
-            text,
-            pieces[i].start,
-            pieces[j].end,
-            *map(_credit, pieces[j + 1 : j + 2]),
-            *(Credit(p.text, "beside") for p in pieces[:i][-1:]),
-        )
-        for i in range(min(3, len(pieces)))
-        for j in range(i, min(i + 4, len(pieces)))
+        _run(text, pieces, first, stop)
+        for first in range(min(3, len(pieces)))
+        if not first or ":" in pieces[first].before or _STRONG.search(pieces[first].before)
+        for stop in range(first + 1, min(first + 4, len(pieces)) + 1)
     ]
     mention = Mention("line", start, usual.end, [usual, *others])
     if split < len(named) and "by" not in named[split].before:
-        title_end = named[split + _versions(named[split + 1 :])].end
+        title_end = named[_after_version(named, split) - 1].end
         mention.flipped = reading(text, named[split].start, title_end, Credit(usual.title, "slot"))
     return mention if usual.title else None
 
 
+def _run(text: str, pieces: list[_Piece], first: int, stop: int) -> Reading:
+    """These pieces as the title, and their neighbours as what may be the artist."""
+    credits = [Credit(piece.text, "beside") for piece in pieces[:first][-1:]]
+    if stop < len(pieces):
+        artist = pieces[stop]
+        in_slot = _STRONG.search(artist.before) or ("(" in artist.before and " " in artist.text)
+        standing = "stated" if "by" in artist.before else "slot" if in_slot else "beside"
+        credits.insert(0, Credit(artist.text, standing))
+    return reading(text, pieces[first].start, pieces[stop - 1].end, *credits)
+
+
 def _names(text: str, start: int, end: int) -> list[_Piece]:
     """The pieces between separators, up to the first that gives a figure or a labelled fact."""
+    end = min(end, start + _HEAD_LENGTH)
     pieces: list[_Piece] = []
     before = ""
-    gaps = [(gap.start(), gap.end()) for gap in _SEPARATOR.finditer(text, start, end)]
-    for stop, resume in [*gaps, (end, end)]:
-        piece = text[start:stop].strip()
-        labelled = ":" in text[stop:resume] and cue(*LABELS).fullmatch(piece)
-        if pieces and (labelled or (states_figure(piece) and "(" + piece != "(Free")):
+    for stop, resume in [
+        *(gap.span() for gap in _SEPARATOR.finditer(text, start, end)),
+        (end, end),
+    ]:
+        piece = _Piece(text[start:stop].strip(), start, stop, before, text[stop:resume])
+        is_field = ":" in piece.after and cue(*LABELS).fullmatch(piece.text)
+        is_figure = states_figure(piece.text) and (pieces or re.search(r"\d", piece.text))
+        name = is_figure and _NAME_FIRST.match(piece.text)  # As in "by Tin Owls at 90 BPM".
+        if name and not is_label(name[0]) and ("by" in before or " " in name[0]):
+            pieces.append(piece._replace(text=name[0], end=start + name.end()))
+        if is_figure or (pieces and is_field) or len(pieces) == 7:
             break
-        if piece:
-            pieces.append(_Piece(piece, start, stop, before))
-        start, before = resume, text[stop:resume]
-    if pieces and states_figure(pieces[0].text) and re.search(r"\d", pieces[0].text):
-        return []
-    return pieces[:7]
+        if piece.text:
+            pieces.append(piece)
+        start, before = resume, piece.after
+    return pieces
 
 
-def _artist_place(pieces: list[_Piece]) -> int:
-    """Which piece is the artist. A title may itself hold "by", a comma or brackets."""
-    start = 1 + _versions(pieces[1:])
+def _artist_place(pieces: list[_Piece], in_bold: bool) -> int:
+    """Which piece is the artist. A title may itself hold "by", a dash, a comma or brackets."""
+    first = _after_version(pieces, 0)
     places = [
-        i
-        for i in range(start, len(pieces))
-        if all(is_title_like(p.text) for p in pieces[1 : i + 1])
+        place
+        for place in range(first, len(pieces))
+        if all(is_title_like(piece.text) for piece in pieces[1 : place + 1])
     ]
-    emphasis_ends = [i for i in places if "*" in pieces[i].before and "*" in pieces[0].before]
-    by = [i for i in places if "by" in pieces[i].before]
-    sure_by = [i for i in by if not _BY_IN_TITLE.match(pieces[i].text)]
-    dash = [i for i in places if _STRONG.search(pieces[i].before) and i not in by]
-    if dash and re.search(f"[{HAN}]", pieces[0].text):
-        dash = [start]  # Chinese titles seldom hold a separator; lists often use several kinds.
-    return (emphasis_ends or sure_by or dash or by[-1:] or [start])[0]
+    by = [place for place in places if "by" in pieces[place].before]
+    sure_by = [place for place in by if not _BY_IN_TITLE.match(pieces[place].text)]
+    dash = [place for place in places if _STRONG.search(pieces[place].before) and place not in by]
+    if in_bold or "*" in pieces[0].before:
+        # Emphasis ends with the title, unless it holds the artist too.
+        close = next((i + 1 for i, piece in enumerate(pieces) if "*" in piece.after), 0)
+        if close in places or (close >= first and not any(p < close for p in sure_by + dash)):
+            return close
+    if re.search(f"[{HAN}]", pieces[0].text) and "," not in pieces[0].after:
+        return first  # Chinese titles hold no dashes, and their lists mix separators.
+    return (sure_by or dash or by[-1:] or [first])[0]
 
 
-def _versions(pieces: list[_Piece]) -> int:
-    """1 if these begin with a bracket that belongs to the title before it, such as "(Live)"."""
-    first = pieces[0] if pieces else None
-    return int(
-        bool(first and first.before.strip() == "(" and re.search(words("version"), first.text))
-    )
-
-
-def _credit(piece: _Piece) -> Credit:
-    if "by" in piece.before:
-        return Credit(piece.text, "stated")
-    return Credit(piece.text, "slot" if _STRONG.search(piece.before) else "beside")
+def _after_version(pieces: list[_Piece], title: int) -> int:
+    """The piece after a title and its own bracket, such as "(Live)"."""
+    bracket = title + 1 < len(pieces) and pieces[title].after.strip() == "("
+    return title + 1 + bool(bracket and cue("version").search(pieces[title + 1].text))

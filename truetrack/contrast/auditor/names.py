@@ -20,7 +20,7 @@ def is_title_like(name: str) -> bool:
     if _CHINESE.search(name):
         return len(parts) <= 12
     lower = [part for part in parts if part.islower() and part not in _SMALL]
-    return 0 < len(parts) <= 10 and not lower and name != name.lower()
+    return 0 < len(parts) <= 10 and not lower and not name.islower()
 
 
 def is_label(name: str) -> bool:
@@ -30,16 +30,16 @@ def is_label(name: str) -> bool:
 
 def same_artist(written: str, artist: str) -> bool:
     """Either may hold the other as whole words: a surname alone, or one act of two."""
-    return _holds(written, artist) or _holds(artist, written)
+    return fold(written) == fold(artist) or _holds(written, artist) or _holds(artist, written)
 
 
 def _holds(text: str, name: str) -> bool:
     wanted = fold(re.sub(r"(?i)^the\b", "", name))
-    parts = [fold(part) for part in _WORD.findall(text.replace("&", " and "))[:40]]
     if len(wanted) < 2 or wanted not in fold(text):
         return False
+    parts = [fold(part) for part in _WORD.findall(text.replace("&", " and "))[:40]]
     runs = ("".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j))
-    return wanted == fold(text) or any(wanted in (run, run[:-1]) for run in runs)
+    return any(run in (wanted, wanted + "s") for run in runs)
 
 
 class Names:
@@ -70,11 +70,11 @@ class Names:
         )
 
     def could_be_title(self, name: str) -> bool:
-        return bool(self.tracks(name)) or (is_title_like(name) and not self.is_vocabulary(name))
+        return not self.is_style(name) and (is_title_like(name) or bool(self.tracks(name)))
 
     def could_be_credited(self, name: str) -> bool:
         """Fit to be an artist, where the text says that it is one."""
-        return not cue("never_a_title").fullmatch(name) and not cue("no_one").match(name)
+        return not cue("never_a_title").fullmatch(name) and not cue("no_one").fullmatch(name)
 
     def could_be_artist(self, name: str) -> bool:
         """Fit to be one, where the layout has a place for an artist."""
@@ -82,6 +82,7 @@ class Names:
             is_title_like(name)
             and len(_WORD.findall(name)) <= 6
             and not re.fullmatch(r"[\W\d]*|[A-Z]{0,4}-?\d+", name)
+            and self.could_be_credited(name)
             and not cue("descriptive").search(name)
             and not all(self.is_vocabulary(part.strip()) for part in re.split("[/、]", name))
         )

@@ -20,27 +20,35 @@ class Song:
 
 def settle(mention: Mention, names: Names, *, artist_first: bool = False) -> Song:
     """`artist_first` is the habit of the list, for an "A - B" that shows nothing by itself."""
-    usual = mention.readings[0]
-    known = [r for r in mention.every_reading() if names.tracks(r.title)]
-    known.sort(key=lambda r: -len(r.title))
-    confirmed = [r for r in known if _confirmed_artist(r, names)]
-    longer = [r for r in known if r.start <= usual.start and r.end > usual.end]
-    if confirmed or longer:
-        chosen = (confirmed or longer)[0]
-    elif (
-        mention.flipped
-        and (lean(mention, names) or artist_first - 0.5) > 0
-        and names.could_be_title(mention.flipped.title)
-    ):
-        chosen = mention.flipped
-    elif mention.form != "line" and len(mention.readings) > 2 and not _artist(usual, names):
-        chosen = mention.readings[-2]  # The marks hold "Title - Artist".
-    else:
-        chosen = usual
+    chosen = _choose(mention, names, artist_first)
     artist = _confirmed_artist(chosen, names) or _artist(chosen, names)
     return Song(
         mention, chosen.title, (chosen.start, chosen.end), artist, names.tracks(chosen.title)
     )
+
+
+def _choose(mention: Mention, names: Names, artist_first: bool) -> Reading:
+    usual, flipped = mention.readings[0], mention.flipped
+    known = [reading for reading in mention.every_reading() if names.tracks(reading.title)]
+    known.sort(key=lambda reading: -len(reading.title))
+    confirmed = [reading for reading in known if _confirmed_artist(reading, names)]
+    longer = [
+        reading for reading in known if reading.start <= usual.start and reading.end > usual.end
+    ]
+    if confirmed or longer:
+        return (confirmed or longer)[0]
+    leaning = lean(mention, names)
+    if (
+        flipped
+        and names.could_be_title(flipped.title)
+        and (leaning > 0 if leaning else artist_first)
+    ):
+        return flipped
+    if mention.form in ("quoted", "emphasised", "bracketed") and not (
+        usual in known or _artist(usual, names)
+    ):
+        return next((reading for reading in mention.readings if _artist(reading, names)), usual)
+    return usual
 
 
 def lean(mention: Mention, names: Names) -> int:

@@ -10,13 +10,13 @@ from truetrack.contrast.auditor.cues import LABELS, cue, words
 from truetrack.contrast.auditor.lists import head
 from truetrack.contrast.auditor.mentions import Credit, Mention, reading
 
-_FIELDS = ("artist", "bpm", "style", "price", "title")
+FIELDS = ("artist", "bpm", "style", "price", "remark")
 _JSON_PAIR = re.compile(
     r"""(["'])(?P<key>[^"'\n]{1,40})\1 ?: *"""
     r"""(?P<value>"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'|\[[^\[\]{}]{0,200}\]|[\d.]+|)|[{}]"""
 )
 _TITLE_FIELD = re.compile(
-    rf"(?:^|(?<=[-*•.、)|,;] )|(?<=[*.、,;|]))[ *]{{0,8}}{words('title_label')} ?\d{{0,2}}\**:[* ]*"
+    rf"(?<![^\s*.、,;|)]){words('title_label')} ?\d{{0,2}}\**:[* ]*"
     rf"(?P<value>[^\n]{{1,200}}?)(?=[ ,;|*-]{{1,5}}{words(*LABELS)}\**:|$)",
     re.MULTILINE,
 )
@@ -37,9 +37,8 @@ def table_rows(text: str) -> Iterator[Mention]:
             kind: cell for kind, cell in reversed(list(zip(columns, cells, strict=False))) if kind
         }
         title = fields.get("title", "")
-        if re.search(r"\w", title) and not any(
-            cue("other_label").fullmatch(c.strip("*: ")) for c in (cells[0], title)
-        ):
+        sums_up = cue("total").search(cells[0]) and not re.search(r"\w", fields.get("artist", ""))
+        if re.search(r"\w", title) and not sums_up:
             start = line.start() + max(line[0].find(title), 0)
             yield _record(text, line.span(), (start, start + len(title)), fields)
 
@@ -64,7 +63,17 @@ def _field(label: str) -> str | None:
         return "title"
     if cue("total").search(label) or re.search(r"(?i)(?<![a-z])id$|编号", label):
         return None
-    return next((kind for kind in _FIELDS[:-1] if cue(f"{kind}_label").search(label)), None)
+    return next((kind for kind in FIELDS if cue(f"{kind}_label").search(label)), None)
+
+
+def scaffolding(text: str) -> Iterator[tuple[int, int]]:
+    """Where no song can begin: a table's header, a JSON key and its plain value."""
+    for header in re.finditer(r"^[^|\n]*+\|.*+\n(?=[ |:]*--)", text, re.MULTILINE):
+        yield header.span()
+    if "{" in text:
+        for pair in _JSON_PAIR.finditer(text):
+            is_list = (pair["value"] or "").startswith("[")
+            yield pair.start(), pair.start("value") if is_list else pair.end()
 
 
 def json_objects(text: str) -> Iterator[Mention]:
@@ -80,11 +89,9 @@ def json_objects(text: str) -> Iterator[Mention]:
                 stack[-1].pop("title", None)  # That one named the list.
             else:
                 stack[-1] = closed | stack[-1]
-        elif (
-            token["value"]
-            and (kind := _field(token["key"]))
-            and not token["value"].startswith("[" * (kind == "title") or "\0")
-        ):
+        elif token["value"] and (kind := _field(token["key"])):
+            if kind == "title" and token["value"][0] not in "\"'":
+                continue  # A list of songs under the key "track".
             stack[-1].setdefault(kind, token)
     yield from (_json_record(text, pairs) for pairs in stack if "title" in pairs)
 

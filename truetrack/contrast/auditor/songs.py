@@ -22,6 +22,7 @@ def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
     layers = [
         [*records.json_objects(text), *records.table_rows(text), *records.title_fields(text)],
         list(prose.quoted(text)),
+        list(prose.enumerated(text)),
         list(lists.line_heads(text)),
         list(prose.emphasised(text)),
     ]
@@ -34,9 +35,11 @@ def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
     songs: list[Song] = []
     taken = bytearray(len(text))
     for layer in layers:
-        free = [mention for mention in layer if not any(taken[slice(*mention.extent())])]
-        if free:
+        if free := [mention for mention in layer if not any(taken[slice(*mention.extent())])]:
             songs += _accept(free, songs, taken, text, names)
+        if layer is layers[0]:
+            for span in records.scaffolding(text):
+                _take(taken, *span)
     songs.sort(key=lambda song: song.span)
     context = Context(text, [song.span for song in songs])
     songs = _without_captions(songs, context)
@@ -50,7 +53,8 @@ def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Men
     for mention in unmarked:
         title = mention.readings[0]
         known = bool(names.tracks(title.title))
-        if known or text.startswith(" by ", title.end) or text.endswith("s ", 0, title.start):
+        hinted = text.startswith((" by ", " ("), title.end) or text.endswith("s ", 0, title.start)
+        if known or (hinted and not re.search(r" by |[,.(] ?[A-Z][a-z]| - ", title.title)):
             credits = prose.credits_around(text, title.start, title.end)
             mention.readings = [title._replace(credits=credits)]
             kept.append((not known, title.start - title.end, mention))
@@ -72,6 +76,7 @@ def _accept(
     ]
     stops = sorted({song.mention.start for song in (*earlier, *rivals)} | {len(text)})
 
+    has_entries = any(song.mention.shape is not None or song.mention.fields for song in earlier)
     accepted: list[Song] = []
     for song in candidates:
         mention = song.mention
@@ -82,21 +87,17 @@ def _accept(
             stops[min(bisect_left(stops, mention.end), len(stops) - 1)],
         )
         song.facts = read_facts(_until_total(text[song.span[1] : end]), names.is_style)
-        if Evidence(song, accepted[-1] if accepted else None, context, names).shows_a_song():
+        previous = accepted[-1] if accepted else None
+        if Evidence(song, previous, has_entries, context, names).shows_a_song():
             accepted.append(song)
             start, end = mention.extent()
             _take(taken, start, end)
-            if (
-                song.artist
-                and (
-                    found := text.find(
-                        song.artist, max(context.line(start).start(), start - 60), end + 80
-                    )
-                )
-                >= 0
-            ):
+            near = max(context.line(start).start(), start - 60), end + 80
+            if song.artist and (found := text.find(song.artist, *near)) >= 0:
                 _take(taken, found, found + len(song.artist))
-        elif mention.form in ("bracketed", "quoted") and mention.shape is None:
+        elif context.follows_other_thing(mention) or (
+            mention.form in ("bracketed", "quoted") and mention.shape is None
+        ):
             _take(taken, *song.span)
     return accepted
 
@@ -126,9 +127,8 @@ def _describe(songs: list[Song], text: str, context: Context, names: Names) -> N
     for song, start, next_start in zip(songs, starts, [*starts[1:], len(text)], strict=False):
         mention = song.mention
         if mention.fields:
-            about = "\n" + "\n".join(
-                f"{kind}: {value}" for kind, value in mention.fields.items() if kind != "title"
-            )
+            given = (kind for kind in records.FIELDS if kind in mention.fields)
+            about = "".join(f"\n{kind}: {mention.fields[kind]}" for kind in given)
             song.facts = read_facts(about, names.is_style)
             continue
         end = min(context.description_end(mention), next_start)
@@ -136,7 +136,10 @@ def _describe(songs: list[Song], text: str, context: Context, names: Names) -> N
         song.facts = read_facts(
             about, names.is_style, ends_answer=end == len(text) and text.endswith(about[-8:])
         )
-        lead = read_facts(_until_total(text[start : song.span[0]]), names.is_style)
+        before = text[start : song.span[0]]
+        if mention.shape is None and not cue("fact_first").match(before.lstrip()):
+            before = before.rpartition(",")[2]  # "With 500 yuan, ..." is about the buyer.
+        lead = read_facts(_until_total(before), names.is_style)
         song.facts.bpm = song.facts.bpm or lead.bpm
         song.facts.price = song.facts.price or lead.price
         labelled = lead.artist or song.facts.artist

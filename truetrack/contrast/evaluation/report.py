@@ -34,7 +34,7 @@ class Mean(BaseModel):
 class ArmFigures(BaseModel):
     arm: str
     answers: int
-    errors: int  # Requests that the model failed on. They are in no rate, and a rerun retries them.
+    errors: int  # Failures of the model. They count as not judged, and a rerun retries them.
     rates: dict[Measure, Rate]
     seconds: Mean
     median_seconds: float
