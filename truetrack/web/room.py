@@ -4,8 +4,6 @@ import base64
 import time
 from typing import Any
 
-import gradio as gr
-from gradio.data_classes import DataWithFiles
 from pydantic import BaseModel, ValidationError
 
 from catalog_data.glossary import Language
@@ -20,6 +18,8 @@ from truetrack.web.session import Session
 MAX_SESSIONS = 2000
 IDLE_SECONDS = 4 * 3600  # For pages whose closing went unheard.
 POLL_SECONDS = 0.5  # A model's progress wakes nobody, so it is drawn at this pace.
+
+Reply = dict[str, Any]
 
 
 class Call(BaseModel):
@@ -36,9 +36,8 @@ class Room:
         self._app = app
         self._sessions: dict[str, Session] = {}
 
-    async def act(self, data: Any, request: gr.Request) -> dict[str, Any]:
+    async def act(self, key: str, data: object) -> Reply:
         call = Call.model_validate(data)
-        key = str((await request.json())["session_hash"])
         if (session := self._sessions.get(key)) is None:
             if not self._has_space():
                 return {"html": translate(call.language, "shell.full"), "drawing": 0}
@@ -56,31 +55,27 @@ class Room:
             return self._perform(session, call.do, call.arguments)
         return self._reply(session)
 
-    async def receive(self, upload: DataWithFiles) -> dict[str, Any] | None:
+    def receive(self, key: str, do: str, name: str, content: bytes) -> Reply | None:
         """An action with a file. It comes in the call itself, so it never gets a URL."""
-        if (session := self._sessions.get(upload.data["key"])) is None:
+        if (session := self._sessions.get(key)) is None:
             return None
-        name, content = upload.files[0]
-        return self._perform(session, upload.data["do"], {"name": name, "content": content})
-
-    async def leave(self, request: gr.Request) -> None:
-        self._drop(str(request.session_hash))
+        return self._perform(session, do, {"name": name, "content": content})
 
     def close(self) -> None:
         for key in list(self._sessions):
-            self._drop(key)
+            self.leave(key)
 
-    def _drop(self, key: str) -> None:
+    def leave(self, key: str) -> None:
         if session := self._sessions.pop(key, None):
             session.close()
 
     def _has_space(self) -> bool:
         for key, session in list(self._sessions.items()):
             if session.last_seen < time.monotonic() - IDLE_SECONDS:
-                self._drop(key)
+                self.leave(key)
         return len(self._sessions) < MAX_SESSIONS
 
-    def _perform(self, session: Session, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    def _perform(self, session: Session, name: str, arguments: dict[str, Any]) -> Reply:
         session.notice = ""
         download = None
         try:
@@ -93,7 +88,7 @@ class Room:
             session.report(error)
         return self._reply(session, download)
 
-    def _reply(self, session: Session, download: Download | None = None) -> dict[str, Any]:
+    def _reply(self, session: Session, download: Download | None = None) -> Reply:
         session.last_seen = time.monotonic()
         session.drawings += 1
         session.memory.keep(session.catalog, session.visit.shortlist)

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from importlib.resources import files
 
 import gradio as gr
-from gradio.utils import get_space
+from gradio.data_classes import DataWithFiles
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import Response
@@ -22,7 +22,7 @@ from truetrack.views.render import stylesheet
 from truetrack.web.api import add_endpoints
 from truetrack.web.app import App
 from truetrack.web.limits import RateLimits
-from truetrack.web.room import MAX_SESSIONS, Room
+from truetrack.web.room import MAX_SESSIONS, Reply, Room
 
 PUBLIC_UPLOAD_BYTES = 25 * MB
 LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]")
@@ -56,7 +56,7 @@ def serving(settings: Settings) -> Iterator[tuple[gr.Blocks, App]]:
 def _load(settings: Settings) -> App:
     catalog = open_catalog(settings.catalog, columns=settings.columns, currency=settings.currency)
     host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
-    public = get_space() or host not in LOOPBACK
+    public = "SPACE_ID" in os.environ or host not in LOOPBACK
     # The shipped runs were recorded on the bundled catalog.
     replayable = settings.recordings or (not settings.catalog and SHIPPED.exists())
     return App(
@@ -76,15 +76,25 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         yield
         room.close()
 
+    # Gradio sets an attribute on each server function, which a bound method does not take.
+    async def act(data: object, request: gr.Request) -> Reply:
+        return await room.act(str((await request.json())["session_hash"]), data)
+
+    async def receive(upload: DataWithFiles) -> Reply | None:
+        return room.receive(upload.data["key"], upload.data["do"], *upload.files[0])
+
+    async def leave(request: gr.Request) -> None:
+        room.leave(str(request.session_hash))
+
     page = gr.Blocks(title="truetrack", analytics_enabled=False, fill_width=True)
     with page:
         gr.HTML(
             html_template='<div id="truetrack"></div>',
             js_on_load=_asset("page.js"),
-            server_functions=[room.act, room.receive],
+            server_functions=[act, receive],
             apply_default_css=False,
         )
-        page.unload(room.leave)
+        page.unload(leave)
         add_endpoints(app)
     page.launch(
         server_name=settings.host,
