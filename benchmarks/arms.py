@@ -1,6 +1,6 @@
 """The sealed answer beside the usual tool loop, in turns, on the embedded model.
 
-python -m benchmarks.arms
+python benchmarks/arms.py
 """
 
 import asyncio

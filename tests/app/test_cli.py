@@ -48,16 +48,7 @@ def test_search_prints_a_table_or_json(truetrack):
     _, table, _ = truetrack("search", "--style", "jazz", "--budget", "400")
     status, output, _ = truetrack("search", "--style", "爵士", "--bpm-min", "120", "--json")
 
-    assert table.splitlines()[-1].split() == [
-        "Brass",
-        "Ladder",
-        "The",
-        "Kettles",
-        "Jazz",
-        "110",
-        "-",
-        "¥300",
-    ]
+    assert " ".join(table.split()).endswith("Brass Ladder The Kettles Jazz 110 - ¥300")
     [result] = results(output)
     assert (status, result["status"], result["total_price"]) == (0, "tracks", 500)
     assert [track["title"] for track in result["tracks"]] == ["雨夜电车"]

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -42,7 +43,7 @@ async def test_the_prompt_arms_share_task_and_request_and_each_adds_rules(hosted
     answers = [await answer(arm, text, Visit(catalog), model) for arm in ("v1", "v2", "v3", "v4")]
 
     systems = [request["messages"][0]["content"].splitlines() for request in script.requests]
-    assert all(set(fewer) < set(more) for fewer, more in zip(systems, systems[1:], strict=False))
+    assert all(set(fewer) < set(more) for fewer, more in pairwise(systems))
     assert {request["messages"][-1]["content"] for request in script.requests} == {text}
     assert [a.trace[0].sent for a in answers] == [r["messages"] for r in script.requests]
 

@@ -1,4 +1,4 @@
-"""The `truetrack` command. A command's module is imported only when it runs, to keep search quick."""
+"""The `truetrack` command. Each command is imported only when it runs, to keep search quick."""
 
 import io
 import os

@@ -6,6 +6,8 @@ from catalog_data import Filters
 from truetrack.cli import inputs, output
 from truetrack.contrast.auditor import MAX_CHARACTERS, Audit, audit
 
+MAX_BYTES = 4 * MAX_CHARACTERS
+TOO_LONG = f"The text has more than {MAX_CHARACTERS:,} characters; audit it in parts."
 NOTES = {
     "refused": "The answer refuses.",
     "listed_anyway": "It then lists songs anyway.",
@@ -20,9 +22,7 @@ def run(options: Namespace) -> bool:
 
     def judge(text: str, limits: Filters) -> Audit:
         if len(text) > MAX_CHARACTERS:
-            raise inputs.CommandError(
-                f"The text has more than {MAX_CHARACTERS:,} characters; audit it in parts."
-            )
+            raise inputs.CommandError(TOO_LONG)
         return audit(text, catalog, limits, language_of(text))
 
     if options.batch:
@@ -32,7 +32,10 @@ def run(options: Namespace) -> bool:
         )
     if sys.stdin.isatty():
         print("Paste the answer, then press Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
-    verdicts = judge(inputs.as_text(sys.stdin.buffer.read(4 * MAX_CHARACTERS + 4)), filters)
+    data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise inputs.CommandError(TOO_LONG)
+    verdicts = judge(inputs.as_text(data), filters)
     if options.json:
         output.emit(verdicts.model_dump(mode="json"))
     else:

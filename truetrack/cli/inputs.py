@@ -12,6 +12,8 @@ from pydantic import ValidationError
 
 from catalog_data import Catalog, Filters, open_catalog
 
+_KINDS: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
+
 
 class CommandError(Exception):
     """The command, or one line of a batch, could not be done. The message says why."""
@@ -69,8 +71,7 @@ class BatchLine:
             raise CommandError(f"Line {self.number} is not a JSON object.")
         value = default if self.fields.get(key) is None else self.fields[key]
         if not isinstance(value, kind):
-            wanted = {str: "a string", list: "a list", dict: "an object"}[kind]
-            raise CommandError(f'Line {self.number}: "{key}" must be {wanted}.')
+            raise CommandError(f'Line {self.number}: "{key}" must be {_KINDS[kind]}.')
         return value
 
     def filters(self) -> Filters:

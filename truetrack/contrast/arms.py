@@ -120,9 +120,14 @@ async def answer(
             given = Answer(status="error", text=error.reason(language), language=language)
     if limits is None:
         limits = given.filters if ending == "sealed" else stated
-    verdicts = _audit(given, visit.catalog, limits)
-    facts = {"arm": arm, "request": text, "model": model.name, "recorded": model.recorded}
-    return Judged(**dict(given), **facts, audit=verdicts)
+    return Judged(
+        **dict(given),
+        arm=arm,
+        request=text,
+        model=model.name,
+        recorded=model.recorded,
+        audit=_audit(given, visit.catalog, limits),
+    )
 
 
 def judge(judged: Judged, catalog: Catalog, limits: Filters) -> Judged:

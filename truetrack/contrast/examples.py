@@ -22,9 +22,8 @@ class Example:
     @property
     def bad_call(self) -> str:
         """The call for this request with `true` for a number, which most frameworks take as 1."""
-        arguments = self.filters.stated() | {"bpm_min": True}
-        if styles := arguments.pop("styles", None):
-            arguments = {"style": styles[0], **arguments}
+        style = {"style": self.filters.styles[0]} if self.filters.styles else {}
+        arguments = style | self.filters.changed(styles=None).stated() | {"bpm_min": True}
         return json.dumps({"tool": "search_catalog", "arguments": arguments}, ensure_ascii=False)
 
 
