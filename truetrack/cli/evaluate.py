@@ -25,7 +25,7 @@ def run(options: Namespace) -> bool:
     except EvaluationError as error:
         raise inputs.CommandError(error) from error
     handout = options.out / "report.html"
-    handout.write_text(evaluation_handout(report, "en"), "utf-8")
+    handout.write_text(evaluation_handout(report, "en", catalog), "utf-8")
     if options.json:
         output.emit(report.model_dump(mode="json", exclude={"transcripts"}))
     else:

@@ -93,8 +93,9 @@ class _Player:
 
 
 def load_recording(path: Path | None = None) -> Recording:
+    path = path or SHIPPED
     try:
-        return Recording(Tape.model_validate_json((path or SHIPPED).read_bytes()))
+        return Recording(Tape.model_validate_json(path.read_bytes()))
     except (OSError, ValidationError) as error:
         raise RecordingError(
             f"{path} is missing or is not a recording; make one with `truetrack record FILE`."
@@ -105,11 +106,7 @@ def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
     """Each example and each of `requests` in every arm, and the examples' bad calls."""
     shown = [*examples(catalog, "en"), *examples(catalog, "zh")]
     texts = dict.fromkeys([*(example.text for example in shown), *requests])
-    corrections = [
-        Job("sealed", example.text, first_call=example.bad_call)
-        for example in shown
-        if example.kind == "ordinary"
-    ]
+    corrections = [Job("sealed", example.text, first_call=example.bad_call) for example in shown]
     return [Job(arm, text) for arm in ARMS for text in texts] + corrections
 
 

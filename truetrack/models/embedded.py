@@ -58,15 +58,16 @@ class EmbeddedModel(Model):
             slot = SEALED_SLOT if job.aided and job.arm in ("sealed", "tools") else OTHER_SLOT
             async with aclosing(server.client(slot, **self._options)) as client:
                 yield client
-            if not server.running:
+            if not await asyncio.to_thread(server.responds):
                 raise Unavailable("restarted")
 
     async def _ready_server(self) -> EmbeddedServer:
-        while not (self.state.phase == "ready" and self._server and self._server.running):
-            if self.state.failure:
-                raise self.state.failure
+        while not self.state.failure:
+            server = self._server if self.state.phase == "ready" else None
+            if server and await asyncio.to_thread(server.responds):
+                return server
             await asyncio.sleep(0.05)
-        return self._server
+        raise self.state.failure
 
     def _keep_alive(self, catalog: Catalog | None) -> None:
         deaths: list[float] = []

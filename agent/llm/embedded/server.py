@@ -68,29 +68,31 @@ class EmbeddedServer:
         Reading a long prompt takes longer than loading the model. The server compares tokens, so
         a saved prompt that is out of date costs time and never a wrong answer.
         """
-        self._slot_file(slot, "restore", self._saved_prompt)
+        self._request("POST", f"slots/{slot}?action=restore", filename=self._saved_prompt)
         yield
         unfinished = model_cache() / f"{secrets.token_hex(8)}.part"
         with suppress(OSError):
             unfinished.parent.mkdir(parents=True, exist_ok=True)
-            if self._slot_file(slot, "save", unfinished.name):
+            if self._request("POST", f"slots/{slot}?action=save", filename=unfinished.name):
                 unfinished.replace(unfinished.with_name(self._saved_prompt))
             unfinished.unlink(missing_ok=True)
 
-    def _slot_file(self, slot: int, action: str, filename: str) -> bool:
+    def responds(self) -> bool:
+        """Ask it: a dying process drops its connections well before it has an exit status."""
+        return self._request("GET", "health")
+
+    def _request(self, method: str, path: str, **body: str) -> bool:
         with suppress(httpx.HTTPError):
-            return httpx.post(
-                f"{self._address}/slots/{slot}?action={action}",
-                json={"filename": filename},
+            return httpx.request(
+                method,
+                f"{self._address}/{path}",
+                json=body or None,
                 headers={"Authorization": f"Bearer {self.api_key}"},
                 timeout=60,
+                verify=False,  # Plain HTTP on loopback: loading certificates would only cost time.
                 trust_env=False,
             ).is_success
         return False
-
-    @property
-    def running(self) -> bool:
-        return self._process.poll() is None
 
     def wait(self) -> None:
         """Block until the server has ended, for whatever reason."""
