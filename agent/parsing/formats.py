@@ -34,7 +34,9 @@ WRAPPER = _any_of(
 )
 
 # May stand before a name, and is no part of it.
-BEFORE_NAME = _run_of(r"[\s\[\"']+", r"```\w*", r"print\(", "call:", "<name>", r"[A-Za-z_]{1,32}\.")
+BEFORE_NAME = _run_of(
+    r"[\s\[\"']+", r"```\w*", r"print\(", "call:", "<name>", r"[A-Za-z_]{1,32}\.(?!call\()"
+)
 
 # May stand between a name and its arguments.
 BEFORE_ARGUMENTS = _run_of(
@@ -44,7 +46,7 @@ BEFORE_ARGUMENTS = _run_of(
     r"(?:json|code|commentary|analysis)(?=\s*(?:[<{]|json))",  # gpt-oss
     r"(?:Action Input|Arguments|Parameters|✿ARGS✿)\**[:：]",
     r"</(?:tool_)?name>|<(?:arguments|parameters|args)>",
-    r"tool_call(?=\()",  # ChatGLM3
+    r"(?:tool_|\.)call(?=\()",  # ChatGLM3; Llama
 )
 
 # One argument as a tag: how it opens, and what ends its value (none: the tag's own twin).

@@ -146,6 +146,8 @@ def _openings(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Reader
     quote = f"(?:{OPENING_QUOTE.pattern})"
     literal = rf"(?:{quote}|[-\d\[{{]|{CONSTANT.pattern})"
     keyword = rf"{formats.NAME}\s*+(?:[=＝]|[:：]\s*+{literal})"
+    # A brace and a quote alone prove too little: that string could swallow a later call.
+    first_key = rf"(?:{quote}[\w $@.\\-]{{0,64}}+[\"'“”’＂」]|{formats.NAME})"
     word_start = r"(?<![A-Za-z0-9_-])(?<!def )"
     line_start = r"(?m:^)[ \t>*`\[]{0,12}"
     object_next = rf"{formats.BEFORE_ARGUMENTS.pattern}(?:\{{|(?<=tool_call)\()"
@@ -153,7 +155,7 @@ def _openings(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Reader
         *((start, partial(_Scan.aside, closing=re.compile(end))) for start, end in formats.ASIDES),
         (formats.END_OF_THOUGHT, _Scan.end_of_thought),
         (formats.WRAPPER, _Scan.wrapped),
-        (rf"(?=[{{｛]\s*+(?:{quote}|{formats.NAME}\s*+:))", _Scan.object),
+        (rf"(?=[{{｛]\s*+{first_key}\s*+[:：])", _Scan.object),
         # Outside a wrapper, a name must be followed by what no sentence has. These are prose:
         # a signature, name(style, budget); a remark, name (our library); a mention of name().
         (rf"{word_start}(?={known}[(（]\s*+(?:{literal}|\Z))", _Scan.named),

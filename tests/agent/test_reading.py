@@ -70,6 +70,7 @@ FAMILIES = {
     "Mistral": "[TOOL_CALLS]get_forecast[CALL_ID]a1b2c3d4e[ARGS]ARGS",
     "Llama": '<|python_tag|>{"name": "get_forecast", "parameters": ARGS}<|eom_id|>',
     "Llama function": "<function=get_forecast>ARGS</function>",
+    "Llama built-in": '<|python_tag|>get_forecast.call(city="Oslo", days=3)',
     "Llama 4": "<|python_start|>[DSL]<|python_end|>",
     "gpt-oss": "<|channel|>commentary to=functions.get_forecast <|constrain|>json<|message|>ARGS",
     "gpt-oss, role first": "<|start|>assistant to=functions.get_forecast<|channel|>commentary json"
@@ -204,6 +205,10 @@ def test_a_call_needs_no_arguments(text):
 
 def test_a_name_escaped_as_markdown_is_read():
     assert read(filled("WHOLE").replace("_", r"\_")) == [("get_forecast", OSLO)]
+
+
+def test_a_stray_brace_and_quote_do_not_hide_a_call():
+    assert read(filled('You typed {"a} by mistake.\nWHOLE')) == [("get_forecast", OSLO)]
 
 
 def test_an_alias_is_a_name():
