@@ -79,13 +79,12 @@ class Catalog:
     ) -> SearchResult:
         """Make the best list within the limits.
 
-        Tracks to `keep` stay on it and count towards count and budget. Ids to `skip` are not chosen.
+        Tracks to `keep` stay on it, using up count and budget. Ids to `skip` are not chosen.
         """
         filters = self.resolve(filters)
         limits = self._limits(filters)
         search = Search(self._database, self._matcher, keep, skip)
-        matches = self._matcher.count(limits)
-        tracks = search.tracks(limits) if matches else list(keep)
+        matches, tracks = search.tracks(limits)
         seconds = total(track.duration_s for track in tracks)
         missing = self._missing(limits, matches)
         nearest = [
@@ -219,7 +218,7 @@ class Catalog:
         ]
 
     def overview(self) -> Overview:
-        bands = dict(
+        bands: dict[int, int] = dict(
             self._database.rows(
                 "SELECT tempo // 10 * 10, count(*) FROM tracks WHERE tempo NOT NULL GROUP BY 1"
             )

@@ -20,7 +20,7 @@ Row = tuple[Any, ...]
 
 NAME_SEPARATOR = "\x1f"
 LIST_FIELDS = ("styles", "moods", "instruments")
-_TRACK_COLUMNS = ", ".join(Track.model_fields)
+
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 
 
@@ -39,14 +39,6 @@ def literals(values: Iterable[str]) -> str:
     return f"(SELECT unnest(string_split({literal(joined)}, {literal(NAME_SEPARATOR)})) AS value)"
 
 
-def _to_track(row: Row) -> Track:
-    """A track from a row that begins with `_TRACK_COLUMNS`."""
-    values = dict(zip(Track.model_fields, row, strict=False))
-    for field in LIST_FIELDS:
-        values[field] = values[field].split(NAME_SEPARATOR) if values[field] else []
-    return Track(**values)
-
-
 class Database:
     """A read-only connection that threads can share, and that can reach no other file."""
 
@@ -54,6 +46,9 @@ class Database:
         config = OFFLINE | {"enable_external_access": False}
         self._connection = duckdb.connect(path, read_only=True, config=config)
         self.facts: dict[str, Any] = json.loads(self.rows("FROM facts")[0][0])
+        # Every column that a query names costs time, even one with nothing in it.
+        self._fields = [field for field, known in self.facts["known"].items() if known]
+        self._columns = ", ".join(self._fields)
 
     def rows(self, sql: str) -> list[Row]:
         # A connection holds one result at a time: without a cursor of its own, a thread can be
@@ -62,17 +57,21 @@ class Database:
             return cursor.execute(sql).fetchall()
 
     def tracks(self, clauses: str) -> list[Track]:
-        return [
-            _to_track(row) for row in self.rows(f"SELECT {_TRACK_COLUMNS} FROM tracks {clauses}")
-        ]
+        return list(map(self._track, self.rows(f"SELECT {self._columns} FROM tracks {clauses}")))
 
     def tracks_at(self, rows: Sequence[int]) -> dict[int, Track]:
         """Tracks by their row numbers, in the order of the file."""
         if not rows:
             return {}
         where = f"rowid IN ({', '.join(map(str, rows))})"
-        found = self.rows(f"SELECT {_TRACK_COLUMNS}, line, rowid FROM tracks WHERE {where}")
-        return {row[-1]: _to_track(row) for row in sorted(found, key=lambda row: row[-2])}
+        found = self.rows(f"SELECT {self._columns}, line, rowid FROM tracks WHERE {where}")
+        return {row[-1]: self._track(row) for row in sorted(found, key=lambda row: row[-2])}
+
+    def _track(self, row: Row) -> Track:
+        values = dict(zip(self._fields, row, strict=False))
+        for field in LIST_FIELDS:
+            values[field] = values[field].split(NAME_SEPARATOR) if values.get(field) else []
+        return Track(**values)
 
     def close(self) -> None:
         self._connection.close()

@@ -124,7 +124,7 @@ def _import(
     )
     try:
         built = build(source, Path(scratch.name), columns, currency, progress)
-        # Processes need no lock: each builds its own file, and an entry appears whole or not at all.
+        # No lock is needed: each process builds its own file, and an entry appears whole.
         if entry:
             with suppress(PermissionError):  # Windows, while another process reads the same entry.
                 built.replace(entry)

@@ -15,7 +15,7 @@ FIELDS = (
 class Problem(BaseModel):
     """A row or a value that was left out or, with no line, a choice made for the whole file."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     line: int | None
     """The line of a text file, the row of a sheet, or the record of a JSON or Parquet file."""
@@ -35,6 +35,8 @@ class Problem(BaseModel):
 class Report(BaseModel):
     """How a file was read."""
 
+    model_config = ConfigDict(defer_build=True)
+
     tracks: int
     with_bpm: int
     currency: str
@@ -49,6 +51,8 @@ class Report(BaseModel):
 
 class Overview(BaseModel):
     """The spread of tempos and prices."""
+
+    model_config = ConfigDict(defer_build=True)
 
     bpm_histogram: dict[int, int]
     """Tracks in each band of ten BPM, by the band's lowest BPM, with no gaps."""

@@ -44,4 +44,4 @@ class SearchResult(BaseModel):
     suggestions: list[Suggestion] = []
     """Each is enough alone; the smallest change comes first."""
     joint_changes: list[Suggestion] = []
-    """Where no one change gives a track: changes that do so together. All have the same `filters`."""
+    """Where no one change gives a track: changes that do so together, with one `filters`."""

@@ -67,7 +67,7 @@ class Vocabulary:
             if known
             else [spellings[other] for other in get_close_matches(key, spellings, cutoff=0.7)]
         )
-        overlapping.sort(key=lambda each: -self._names[each])
+        overlapping.sort(key=lambda each: (fold(each) not in key, -self._names[each]))
         return list(dict.fromkeys(kin + alike + overlapping))[:_NEAREST]
 
     def _kin(self, term: Term) -> list[str]:

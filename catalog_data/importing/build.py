@@ -63,6 +63,8 @@ def _read_table(work: Workspace, path: Path, named: Collection[str]) -> Table:
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return read_workbook(work, path, named)
     text = decode(path.read_bytes())
+    if not text or text.isspace():
+        raise CatalogError("no_tracks")
     if re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{])', text) or path.suffix.lower() in (".json", ".jsonl"):
         return read_json(work, text, named)
     return read_delimited(work, text, named)

@@ -8,6 +8,7 @@ import io
 import re
 from collections.abc import Collection
 from itertools import filterfalse, islice
+from operator import methodcaller
 from typing import NamedTuple
 
 import chardet
@@ -27,7 +28,7 @@ _MAX_LINE_BYTES = 2_000_000
 
 def decode(data: bytes) -> str:
     # chardet reads only the start of its input, and Chinese may begin far down the file.
-    telling = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), 2000))
+    telling = b"".join(islice(filterfalse(methodcaller("isascii"), io.BytesIO(data)), 2000))
     encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise CatalogError("not_a_table")
@@ -85,7 +86,8 @@ def _requote(text: str, separator: str) -> str:
     end = re.escape(separator) + r"\n"
     quoted = r'"(?:[^"]++|"")*+"'
     # Possessive, so one match passes over all that is sound and Python sees only the faults.
-    sound = rf'(?:(?<![^{end}]){quoted}(?![^{end}])|(?! *")[^{end}]*+)(?:[{end}]|\Z)'
+    cell = rf'(?:(?<![^{end}]){quoted}(?![^{end}])|(?! *")[^{end}]*+)(?:[{end}]|\Z)'
+    sound = rf'[^"]*[{end}]|{cell}'
     padded = rf" *({quoted}) *(?![^{end}])"
     backslashed = rf' *"((?:[^"\\\n]|\\.)*+)" *(?![^{end}])'
     faults = re.compile(rf"((?:{sound}){{0,1000}}+)(?:{padded}|{backslashed}|( *\"[^{end}]*))?")
@@ -94,23 +96,30 @@ def _requote(text: str, separator: str) -> str:
         before, trimmed, escaped, bare = match.groups()
         if escaped is None and bare is None:
             return before + (trimmed or "")
-        cell = bare or escaped.replace('\\"', '"')
-        return before + '"' + cell.replace('"', '""') + '"'
+        meant = bare or escaped.replace('\\"', '"')
+        return before + '"' + meant.replace('"', '""') + '"'
 
     return faults.sub(mend, text)
+
+
+def _refuse_long_lines(text: str, first_line: int) -> None:
+    """Look at the text a stretch at a time: one with no break in it is too long a line."""
+    stretch = _MAX_LINE_BYTES // 8
+    for start in range(0, len(text) - stretch, stretch):
+        if text.find("\n", start, start + stretch) < 0:
+            line = first_line + text.count("\n", 0, start)
+            raise CatalogError("cell_too_long", line=line, limit=MAX_CELL_CHARACTERS)
 
 
 def read_delimited(
     work: Workspace, text: str, named: Collection[str], *, is_sheet: bool = False
 ) -> Table:
     """Read separated text. In a sheet tabs separate, and a break inside a cell is no new line."""
-    if "\0" in text or text.lstrip().startswith(("<?xml", "<!", "<html")):
+    if text.count("\0", 0, 1000) > 3 or text[:1000].lstrip().startswith(("<?xml", "<!", "<html")):
         raise CatalogError("not_a_table")
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
     if stated:
         text = text[stated.end() - 1 :]
-    if not text.strip():
-        raise CatalogError("no_tracks")
     separators = "\t" if is_sheet else stated[1] if stated else _SEPARATORS
     header = max(
         (_find_header(text, separator, named) for separator in separators),
@@ -120,20 +129,13 @@ def read_delimited(
     for line, words in enumerate(top[: header.first_line - 1], 1):
         if words := words.strip(header.separator + ' "'):
             work.note("above_header", words, line=line)
-    if long := re.search(rf"^.{{{_MAX_LINE_BYTES // 4}}}", body, re.MULTILINE):
-        line = header.last_line + body.count("\n", 0, long.start()) + 1
-        raise CatalogError("cell_too_long", line=line, limit=MAX_CELL_CHARACTERS)
+    _refuse_long_lines(body, header.last_line + 1)
 
-    # DuckDB skips empty lines, which would put every later line number out.
-    body = (
-        (" \n" + _requote(body, header.separator)).replace("\n\n", "\n \n").replace("\n\n", "\n \n")
-    )
-    path = work.folder / "rows.csv"
-    path.write_text(body, "utf-8", newline="")
+    body = _requote(body, header.separator).replace("\0", " ")
 
     width = len(header.cells)
     names = [f"c{column}" for column in range(width + _SPARE_CELLS)]
-    rows = f"""read_csv({literal(str(path))}, auto_detect = false, header = false,
+    rows = f"""read_csv({work.save_lines(body)}, auto_detect = false, header = false,
         delim = {literal(header.separator)}, quote = '"', escape = '"', new_line = '\\n',
         columns = {dict.fromkeys(names, "TEXT")}, null_padding = true, strict_mode = false,
         parallel = false, max_line_size = {_MAX_LINE_BYTES})"""

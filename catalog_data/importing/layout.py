@@ -22,9 +22,8 @@ _IDENTITIES: dict[str, Callable[[str], str]] = {
 
 def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) -> None:
     """Write the table `entries` to a new database file."""
-    work.run(
-        f"ATTACH {literal(str(target))} AS disk (ROW_GROUP_SIZE {_ROW_GROUP}, STORAGE_VERSION 'latest')"
-    )
+    options = f"ROW_GROUP_SIZE {_ROW_GROUP}, STORAGE_VERSION 'latest'"
+    work.run(f"ATTACH {literal(str(target))} AS disk ({options})")
     work.run("CREATE TABLE disk.name_sets (field TEXT, name TEXT, set_id INTEGER)")
     counts = {field: _make_sets(work, field) for field in _IDENTITIES}
     title_key, artist_key = _make_keys(work, "title"), _make_keys(work, "artist")
@@ -65,7 +64,7 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
 
 def _make_sets(work: Workspace, field: str) -> dict[str, int]:
     """Number each combination of names, so that a search compares integers. Count the names."""
-    cells = dict(
+    cells: dict[str, int] = dict(
         work.run(f"SELECT {field}, count(*) FROM entries WHERE {field} NOT NULL GROUP BY 1")
     )
     names = {cell: found for cell, found in read_names(cells, _IDENTITIES[field]).items() if found}
@@ -76,10 +75,8 @@ def _make_sets(work: Workspace, field: str) -> dict[str, int]:
         ((cell, NAME_SEPARATOR.join(found), set_ids[found]) for cell, found in names.items()),
     )
     name = f"unnest(string_split(names, {literal(NAME_SEPARATOR)}))"
-    work.run(
-        f"INSERT INTO disk.name_sets SELECT DISTINCT ?, {name}, set_id FROM {field}_sets ORDER BY ALL",
-        field,
-    )
+    members = f"SELECT DISTINCT '{field}', {name}, set_id FROM {field}_sets ORDER BY ALL"
+    work.run(f"INSERT INTO disk.name_sets {members}")
     counts: Counter[str] = Counter()
     for cell, found in names.items():
         for each in found:
@@ -99,5 +96,6 @@ def _make_keys(work: Workspace, field: str) -> str:
         texts,
         fold_lines(texts),
     )
-    in_sql = f"regexp_replace(replace(replace(lower({field}), ' ', ''), '&', 'and'), '[^a-z0-9]+', '', 'g')"
+    spaceless = f"replace(replace(lower({field}), ' ', ''), '&', 'and')"
+    in_sql = f"regexp_replace({spaceless}, '[^a-z0-9]+', '', 'g')"
     return f"coalesce(nullif(coalesce({field}_keys.key, {in_sql}), ''), {field})"

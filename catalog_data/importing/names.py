@@ -35,7 +35,7 @@ def read_names(
 
 
 def _split(cell: str, identity: Callable[[str], str]) -> list[str]:
-    names = []
+    names: list[str] = []
     for piece in _SEPARATOR.split(cell):
         is_whole = "/" not in piece or identity(piece) in ("singersongwriter", "randb", "na")
         names += [piece] if is_whole else piece.split("/")

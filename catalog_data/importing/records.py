@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from catalog_data.database import literal
 from catalog_data.errors import CatalogError
 from catalog_data.importing.columns import header_score
@@ -18,25 +20,37 @@ _MAX_DEPTH = 3
 
 def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
     """Read a list of records: one a line, in an array, or anywhere inside a wrapping object."""
-    try:
-        document = json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        if not re.search(r"^\{.*\},?[ \t]*\n\s*\{.*\},?[ \t]*$", text[:1_000_000], re.MULTILINE):
-            cause = error.msg.lower()
-            raise CatalogError(
-                "bad_json", line=error.lineno, column=error.colno, cause=cause
-            ) from error
-        lines = "SELECT unnest(string_split(?, chr(10))) AS text"
-        records = f"SELECT rtrim(text, ', ' || chr(9)) AS text FROM ({lines})"
-    else:
-        text = json.dumps(_choose_list(work, document, named))
-        del document
-        records = "SELECT unnest(json_extract(?, '$[*]'))::TEXT AS text"
-    work.run(f"CREATE TABLE texts AS {records}", text)
+    if re.match(r"(?:(?:```|//|#).*\n|\s)*+\{.*\},?[ \t]*\n\s*\S", text):
+        _load_lines(work, text)
+    elif not (re.match(r"\s*\[\s*\{", text) and _load_array(work, text)):
+        # Only Python says where a fault is, and finds the records in a document of any shape.
+        try:
+            records = _choose_list(work, json.loads(text, strict=False), named)
+        except json.JSONDecodeError as error:
+            where = {"line": error.lineno, "column": error.colno, "cause": error.msg.lower()}
+            raise CatalogError("bad_json", headers=(), **where) from error
+        _load_lines(work, "\n".join(map(json.dumps, records)))
     is_record = "CASE WHEN starts_with(ltrim(text), '{') THEN json_valid(text) ELSE false END"
     numbered = "(SELECT rowid + 1 AS line, text FROM texts)"
     work.note_rows("not_a_record", "text", f"{numbered} WHERE trim(text) <> '' AND NOT {is_record}")
     return _flatten(work, f"SELECT line, text AS record FROM {numbered} WHERE {is_record}")
+
+
+def _load_lines(work: Workspace, text: str) -> None:
+    # Read as text and not as JSON, so that a broken line costs one track and keeps its number.
+    lines = f"""read_csv({work.save_lines(text)}, auto_detect = false, columns = {{text: 'TEXT'}},
+        delim = '\x01', quote = '', new_line = '\\n', strict_mode = false, skip = 1)"""
+    work.run(f"CREATE TABLE texts AS SELECT rtrim(text, ', ' || chr(9)) AS text FROM {lines}")
+
+
+def _load_array(work: Workspace, text: str) -> bool:
+    """Let DuckDB read an array record by record, in little memory. False if it cannot."""
+    records = f"read_json_objects({work.save_lines(text)}, format = 'array')"
+    try:
+        work.run(f"CREATE TABLE texts AS SELECT json::TEXT AS text FROM {records}")
+    except duckdb.InvalidInputException:
+        return False
+    return True
 
 
 def _choose_list(work: Workspace, document: Any, named: Collection[str]) -> list[Any]:

@@ -15,8 +15,12 @@ _NOTHING = (
     *("", "-", "--", "—", "–", "?", "/", "n/a", "#n/a", "na", "nan", "<na>", "null", "\\n", "none"),
     *("unknown", "unknown artist", "<unknown>", "undefined", "set()", "[]", "未知", "暂无"),
 )
-_INVISIBLE = r"[\x00-\x1f\x7f-\x9f\x{200b}\x{2028}\x{2029}\x{202a}-\x{202e}\x{feff}]+"
-_REMARK = r"(?i)(grand |sub)?(totals?|sum)([:：].*| \d.*)?|(合计|总计|小计|共计?\s*\d).*|(#|//) .*|\(?\d+ (rows?|tracks|songs|records).*"
+# Terminal colours, control characters, and marks that would turn a title's letters around.
+_INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x1a\x1c-\x1f\x7f-\x9f\x{200b}\x{2028}-\x{202e}\x{feff}]+|\x1b"
+_REMARK = (
+    r"(?i)(grand |sub)?(totals?|sum)([:：].*| \d.*)?|(合计|总计|小计|共计?\s*\d).*"
+    r"|(#|//) .*|\(?\d+ (rows?|tracks|songs|records).*|```.*"
+)
 
 
 def _clean(cell: str, field: str) -> str:
@@ -35,18 +39,16 @@ def read_cells(
         raise CatalogError("too_many_columns", limit=MAX_COLUMNS)
     candidates = columns.candidates(headers, mapping)
     read = {
-        f"{field}_{n}": _clean(table.cells[n], field)
-        for field in candidates
-        for n in candidates[field]
+        f"{field}_{n}": (field, table.cells[n]) for field in candidates for n in candidates[field]
     }
-    first_title = table.cells[candidates["title"][0]]
+    raw = ", ".join(f"{cell} AS {name}" for name, (_, cell) in read.items())
+    cleaned = ", ".join(f"{_clean(name, field)} AS {name}" for name, (field, _) in read.items())
+    lacks_title = f"coalesce(trim({table.cells[candidates['title'][0]]}), '') = ''"
     whole_row = _clean(f"concat_ws(' ', {', '.join(table.cells)})", "title")
+    excerpt = f"CASE WHEN overflows OR {lacks_title} THEN {whole_row} END AS excerpt"
     work.run(f"""
-        CREATE TABLE cells AS
-        SELECT line::INTEGER AS line, overflows,
-            {", ".join(f"{sql} AS {name}" for name, sql in read.items())},
-            CASE WHEN overflows OR {_clean(first_title, "title")} IS NULL THEN {whole_row} END AS excerpt
-        FROM ({table.source}) LIMIT {MAX_ROWS + 100}
+        CREATE TABLE cells AS SELECT line::INTEGER AS line, overflows, excerpt, {cleaned}
+        FROM (SELECT line, overflows, {excerpt}, {raw} FROM ({table.source}))
     """)
     _refuse_oversized(work, list(read))
 
@@ -93,7 +95,7 @@ def _drop_other_rows(work: Workspace, headers: Mapping[str, str]) -> None:
 
 
 def read_tracks(work: Workspace, headers: Mapping[str, str], currency: str | None) -> str:
-    """Make the table `entries` from `cells`: values read, duplicates merged. Return the currency."""
+    """Make the table `entries`: values read, duplicates merged. Return the currency."""
     converter = Converter(work, headers)
     converter.read_tempos()
     converter.read_lengths()
@@ -102,11 +104,11 @@ def read_tracks(work: Workspace, headers: Mapping[str, str], currency: str | Non
     converter.read_flag("explicit")
     converter.read_links()
     values = ", ".join(f"{converter.values.get(f, f)} AS {f}" for f in Track.model_fields)
+    sameness = """hash([lower(title), lower(artist)], [price, round_even(bpm, 0),
+        round_even(duration_s, 0), instrumental::DOUBLE, explicit::DOUBLE])"""
     work.run(f"""
         CREATE TABLE entries AS
-        SELECT *, hash([lower(title), lower(artist)], price, round_even(bpm, 0)::INTEGER,
-            [round_even(duration_s, 0)::INTEGER, instrumental::INTEGER, explicit::INTEGER]) AS sameness
-        FROM (SELECT line, {values} FROM cells {converter.joins})
+        SELECT *, {sameness} AS sameness FROM (SELECT line, {values} FROM cells {converter.joins})
     """)
     work.run("DROP TABLE cells")
     _merge_duplicates(work)
@@ -119,9 +121,9 @@ def _merge_duplicates(work: Workspace) -> None:
     repeated = "SELECT sameness FROM entries GROUP BY 1 HAVING count(*) > 1"
     merged = {f: f"string_agg({f}, ';' ORDER BY line)" for f in LIST_FIELDS}
     merged |= {f: f"arg_min({f}, line)" for f in ("id", "isrc", "audio_url", "credit")}
+    gathered = ", ".join(f"{sql} AS {field}" for field, sql in merged.items())
     work.run(f"""
-        CREATE TABLE merged AS
-        SELECT sameness, min(line) AS first, {", ".join(f"{sql} AS {f}" for f, sql in merged.items())}
+        CREATE TABLE merged AS SELECT sameness, min(line) AS first, {gathered}
         FROM entries WHERE sameness IN ({repeated}) GROUP BY 1
     """)
     work.note_rows("duplicate", "first", "entries JOIN merged USING (sameness) WHERE line > first")
@@ -137,7 +139,7 @@ def _number_tracks(work: Workspace, *, has_ids: bool) -> None:
     places = "SELECT line, row_number() OVER (ORDER BY line) AS place FROM entries"
     if work.value("SELECT 1 FROM entries WHERE id IS NULL LIMIT 1"):
         work.run(f"""
-            UPDATE entries SET id = {"'row-' || place" if has_ids else "place"}
+            UPDATE entries SET id = '{"row-" if has_ids else ""}' || place
             FROM ({places}) AS places WHERE id IS NULL AND entries.line = places.line
         """)
     repeated = "SELECT id, min(line) AS first FROM entries GROUP BY 1 HAVING count(*) > 1"

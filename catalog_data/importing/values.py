@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from catalog_data.database import literals
 from catalog_data.filters import MAX_BPM, MAX_MONEY, MAX_SECONDS
 from catalog_data.glossary import fold
 from catalog_data.importing import numbers
@@ -22,6 +23,18 @@ _WORDS = {
     | dict.fromkeys(("clean", "cleaned", "notexplicit"), False),
 }
 _UNITS = {r"milli|ms$|毫秒": 0.001, r"sec|[^a-z]s$|秒": 1.0, r"min|分": 60.0}
+
+
+def _currency(header: str, prices: Mapping[str, numbers.Price], rows: Mapping[str, int]) -> str:
+    """The currency that the header names, else the one that most prices are written in."""
+    for word in re.findall(r"[a-z]*[$¥€£]|[a-z]+|人民币|[美欧日港]?元", header):
+        if code := currency_of(word):
+            return code
+    votes: Counter[str] = Counter()
+    for cell, price in prices.items():
+        if code := currency_of(max(price.signs, key=len, default="")):
+            votes[code] += rows[cell]
+    return max(votes, key=votes.__getitem__, default=DEFAULT_CURRENCY)
 
 
 class Converter:
@@ -54,48 +67,31 @@ class Converter:
         self.values["duration_s"] = f"nullif(round({self.values['duration_s']}, 3), 0)"
 
     def read_prices(self, stated: str | None) -> str:
-        """Read the prices, and return their currency: the user's, else the file's commonest."""
-        work, header = self._work, numbers.plain(self._headers.get("price", ""))
+        """Read the prices, and return their currency."""
+        work, header = self._work, numbers.plain(self._headers.get("price", "")).replace("_", " ")
         if "currency" in self._headers:
             work.run("UPDATE cells SET price = price || ' ' || currency WHERE currency NOT NULL")
         cells = self._spellings("price")
         mark = self._mark("price", cells)
         prices = {cell: price for cell in cells if (price := numbers.price(cell, mark))}
-        if not mark and (
-            doubt := next((c for c in prices if re.search(r"\.\d{3}(?![\d,.])", c)), None)
-        ):
-            work.note("thousands", doubt, "price")
-
-        in_header = [
-            word
-            for word in re.findall(r"[a-z]*[$¥€£]|[a-z]+|人民币|[美欧日港]?元", header)
-            if currency_of(word)
-        ]
-        votes: Counter[str | None] = Counter()
-        for cell, price in prices.items():
-            if price.signs:
-                votes[currency_of(max(price.signs, key=len))] += cells[cell]
-        in_cells = [code for code, _ in votes.most_common(1)]
-        currency = next(
-            filter(None, [stated, *map(currency_of, in_header), *in_cells]), DEFAULT_CURRENCY
-        )
-        foreign = {c for c, p in prices.items() if not all(can_mean(s, currency) for s in p.signs)}
-
-        is_monthly = bool(numbers.MONTHLY.search(header.replace("_", " ")))
+        doubts = [cell for cell in prices if re.search(r"\.\d{3}(?![\d,.])", cell)]
+        if doubts and not mark:
+            work.note("thousands", doubts[0], "price")
+        is_monthly = bool(numbers.MONTHLY.search(header))
         monthly = [header] if is_monthly else [cell for cell in prices if prices[cell].is_monthly]
         if monthly:
             work.note("monthly", monthly[0], "price")
-        amounts = {
-            c: p.amount * (12 if is_monthly or p.is_monthly else 1) for c, p in prices.items()
-        }
-        spelled = {cell: None if cell in foreign else amounts.get(cell) for cell in cells}
-        self._number("price", spelled, 12 if is_monthly else 1, MAX_MONEY)
+
+        currency = stated or _currency(header, prices, cells)
+        amounts: dict[str, float | None] = dict.fromkeys(cells)
+        for cell, price in prices.items():
+            if all(can_mean(sign, currency) for sign in price.signs):
+                amounts[cell] = price.amount * (12 if is_monthly or price.is_monthly else 1)
+        self._number("price", amounts, 12 if is_monthly else 1, MAX_MONEY)
         self.values["price"] = f"round({self.values['price']}, 4)"
-        work.run(
-            "UPDATE problems SET kind = 'other_currency'"
-            " WHERE kind = 'unreadable' AND field = 'price' AND value IN (SELECT unnest(?::TEXT[]))",
-            list(foreign),
-        )
+        foreign = literals(cell for cell in prices if amounts[cell] is None)
+        is_foreign = f"kind = 'unreadable' AND field = 'price' AND value IN {foreign}"
+        work.run(f"UPDATE problems SET kind = 'other_currency' WHERE {is_foreign}")
         return currency
 
     def read_flag(self, field: str) -> None:

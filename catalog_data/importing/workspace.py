@@ -1,6 +1,7 @@
 """What the steps of an import share."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,6 +44,13 @@ class Workspace:
         shape = literal(json.dumps([columns]))
         select = f"SELECT unnest(from_json(?, {shape}), max_depth := 2)"
         self.run(f"CREATE OR REPLACE TABLE {table} AS {select}", records)
+
+    def save_lines(self, text: str) -> str:
+        """Write a text for DuckDB to read, after one blank line, and return its path as SQL."""
+        path = self.folder / "lines.txt"
+        # DuckDB skips empty lines, which would put every later line number out.
+        path.write_text(re.sub(r"\n(?=\n)", "\n ", " \n" + text), "utf-8", newline="")
+        return literal(str(path))
 
     def note(
         self, kind: str, value: str, field: str | None = None, line: int | None = None

@@ -3,5 +3,5 @@
 matching      which tracks meet the limits, in SQL; a few candidates come back
 lists, sets   which candidates make the list: by count, or by total length
 suggestions   the smallest change that would give more
-engine        these steps in order
+engine        one search: the candidates, then the choice
 """

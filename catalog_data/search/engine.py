@@ -31,50 +31,50 @@ class Search:
                 self._songs.add(song)
                 self._artists += [artist] * (track_id in kept)
 
-    def tracks(self, limits: Limits) -> list[Track]:
-        """The whole list: kept tracks and then new ones or, for a set, all in order of tempo."""
-        chosen = self.choose(limits)
+    def tracks(self, limits: Limits) -> tuple[int, list[Track]]:
+        """The count of matches, and the list: kept tracks first, but a set in order of tempo."""
+        matches, chosen = self.choose(limits)
         found = self._database.tracks_at([candidate.row for candidate in chosen])
         tracks = [*self.keep, *(found[candidate.row] for candidate in chosen)]
         if "total_minutes" in limits:
             tracks.sort(key=lambda track: track.bpm or math.inf)
-        return tracks
+        return matches, tracks
 
-    def choose(self, limits: Limits) -> list[Candidate]:
-        places, budget, seconds = self.places(limits), self._budget(limits), self.seconds(limits)
-        if places <= 0:
-            return []
+    def choose(self, limits: Limits) -> tuple[int, list[Candidate]]:
+        places, budget, seconds = self._places(limits), self._budget(limits), self.seconds(limits)
+        if not places:
+            return self.matcher.count(limits), []
+        orders = ["misfit"]
         if seconds is None:
             # The best fits, and with a budget the cheapest, and the best at a fair share of it.
-            orders = ["misfit"]
             if budget is not None:
                 orders += ["price", f"price > {price_of(budget) / places}"]
-            return choose_list(
-                self._candidates(limits, orders, places), places, budget, self._artists
-            )
-        orders = ["misfit", f"abs(duration_s - {seconds / places})"]
+            matches, pool = self._candidates(limits, orders, places)
+            return matches, choose_list(pool, places, budget, self._artists)
+        orders += [f"abs(duration_s - {seconds / places})", f"abs(duration_s - {seconds})"]
         if budget is not None:
             orders.append("price / duration_s")
+        matches, pool = self._candidates(limits, orders, max(places, 40))
         goal = SetGoal(seconds, math.inf if budget is None else budget, places, "count" in limits)
-        return choose_set(self._candidates(limits, orders, max(places, 40)), goal)
+        return matches, choose_set(pool, goal)
 
     def thriftiest(self, limits: Limits) -> list[Candidate]:
         """The cheapest way to fill the list, or as much of it as the budget pays for."""
-        places, seconds = self.places(limits), self.seconds(limits)
+        places, seconds = self._places(limits), self.seconds(limits)
         if seconds is None:
-            pool = sorted(self._candidates(limits, ["price"], places), key=lambda c: c.cost)
+            _, pool = self._candidates(limits, ["price"], places)
+            pool.sort(key=lambda candidate: candidate.cost)
             return affordable(one_of_each_song(pool)[:places], self._budget(limits))
-        pool = self._candidates(limits, ["price / duration_s", "-duration_s"], places)
+        _, pool = self._candidates(limits, ["price / duration_s", "-duration_s"], places)
+        pool.sort(key=lambda candidate: (candidate.cost / candidate.seconds, -candidate.seconds))
         enough = []
-        for candidate in one_of_each_song(
-            sorted(pool, key=lambda c: (c.cost / c.seconds, -c.seconds))
-        ):
-            if seconds > 0 and len(enough) < places:
+        for candidate in one_of_each_song(pool)[:places]:
+            if seconds > 0:
                 enough.append(candidate)
                 seconds -= candidate.seconds
         return affordable(enough, self._budget(limits))
 
-    def places(self, limits: Limits) -> int:
+    def _places(self, limits: Limits) -> int:
         default = MAX_COUNT if "total_minutes" in limits else DEFAULT_COUNT
         return max(int(limits.get("count", default)) - len(self.keep), 0)
 
@@ -89,13 +89,15 @@ class Search:
     def _budget(self, limits: Limits) -> int | None:
         return price_units(limits["budget"]) - self.spent if "budget" in limits else None
 
-    def _candidates(self, limits: Limits, orders: list[str], places: int) -> list[Candidate]:
-        each = 2 * places + 20
+    def _candidates(
+        self, limits: Limits, orders: list[str], places: int
+    ) -> tuple[int, list[Candidate]]:
+        each, songs = 2 * places + 20, set() if "title" in limits else self._songs
         while True:
-            found = self.matcher.candidates(limits, self._skip, orders, each)
-            fresh = [candidate for candidate in found if candidate.song not in self._songs]
+            matches, found = self.matcher.candidates(limits, self._skip, orders, each)
+            fresh = [candidate for candidate in found if candidate.song not in songs]
             # Where songs are listed many times over, the first few rows are too few songs.
             repeats = len(found) - len({candidate.song for candidate in fresh})
             if len(found) < each or each - repeats >= places:
-                return fresh
+                return matches, fresh
             each *= 4

@@ -83,23 +83,30 @@ class Matcher:
 
     def candidates(
         self, limits: Limits, skip: Collection[str], orders: Sequence[str], each: int
-    ) -> list[Candidate]:
-        """The first few matches in each of some orders, which may refer to `misfit`."""
-        where = self.where(limits) + (f" AND id NOT IN {literals(skip)}" if skip else "")
+    ) -> tuple[int, list[Candidate]]:
+        """In one scan, the count of matches and the first few of them in each of some orders."""
         # Whoever names a title wants to see every version of it.
         song = "rowid" if "title" in limits else "song"
-        matches = f"""
-            SELECT {_misfit(limits)} AS misfit, shuffle, rowid AS row, price, duration_s, artist_hash, {song}
-            FROM tracks WHERE {where}"""
+        columns = "misfit, shuffle, row, price, duration_s, artist_hash, song"
+        unseen = f"WHERE id NOT IN {literals(skip)}" if skip else ""
         firsts = " UNION ALL ".join(
-            f"(FROM matches ORDER BY {order}, misfit, shuffle, row LIMIT {each})"
+            f"(SELECT {columns} FROM matches {unseen}"
+            f" ORDER BY {order}, misfit, shuffle, row LIMIT {each})"
             for order in orders
         )
-        rows = self._database.rows(f"WITH matches AS MATERIALIZED ({matches}) {firsts}")
-        return sorted(
+        rows = self._database.rows(f"""
+            WITH matches AS MATERIALIZED (
+                SELECT {_misfit(limits)} AS misfit, shuffle, rowid AS row, price, duration_s,
+                    artist_hash, {song} AS song {", id" if skip else ""}
+                FROM tracks WHERE {self.where(limits)}
+            )
+            {firsts} UNION ALL SELECT -1, 0, count(*), 0, 0, 0, 0 FROM matches
+        """)
+        counted, *found = sorted(
             Candidate(misfit, shuffle, row, price_units(price), seconds or 0, artist, song)
             for misfit, shuffle, row, price, seconds, artist, song in set(rows)
         )
+        return counted.row, found
 
     def _condition(self, name: str, value: Any) -> str:
         if name in BOUNDS:
@@ -120,7 +127,8 @@ class Matcher:
         return "true"
 
     def _find_sets(self, field: str, names: tuple[str, ...]) -> str:
-        sets = f"SELECT set_id FROM name_sets WHERE field = '{field}' AND name IN ({', '.join(map(literal, names))})"
+        listed = ", ".join(map(literal, names))
+        sets = f"SELECT set_id FROM name_sets WHERE field = '{field}' AND name IN ({listed})"
         found = self._database.rows(f"{sets} LIMIT {_MOST_INLINE_SETS + 1}")
         # Constants let DuckDB skip most of the table; too many take longer to plan than to scan.
         if len(found) <= _MOST_INLINE_SETS:

@@ -113,7 +113,8 @@ class Adviser:
     def _tried(self, changes: Sequence[_Change]) -> Iterable[Suggestion]:
         if any(name == "budget" and (value or 0) > MAX_MONEY for name, value in changes):
             return []
-        tracks = len(self._search.keep) + len(self._search.choose(_changed(self._limits, *changes)))
+        _, chosen = self._search.choose(_changed(self._limits, *changes))
+        tracks = len(self._search.keep) + len(chosen)
         filters = self._filters.changed(**dict(changes))
         return [
             Suggestion(field=name, value=value, tracks=tracks, filters=filters)
