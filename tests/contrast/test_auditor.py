@@ -45,9 +45,14 @@ LAYOUTS = [
     "2) Opener: {title} by {artist}, {bpm} BPM, {price} yuan a year",
     "### 1. {title}\n- **Artist:** {artist}\n- **Tempo:** {bpm}\n- **Price:** {price}",
     "Artist: {artist}\nSong: {title}\nBPM: {bpm}\nPrice: ¥{price}",
-    "| # | Song | Artist | BPM | Fee |\n|--|--|--|--|--|\n| 1 | {title} | {artist} | {bpm} | {price} |",
+    "| Song | Artist | BPM | Fee |\n|--|--|--|--|\n| {title} | {artist} | {bpm} | {price} |",
+    "1. 《{title}》 - {artist} - {bpm} - {price}",
+    "**1. {title}**\n{artist} · {bpm} BPM · ¥{price}",
+    "1. {title} by {artist} at {bpm} BPM, ¥{price}",
+    "Here you go: 1. {title} - {artist} ({bpm} BPM, ¥{price})",
     "title,artist,bpm,price\n{title},{artist},{bpm},{price}",
-    '{{"name": "Set", "songs": [{{"artist": "{artist}", "name": "{title}", "bpm": {bpm}, "price": {price}}}',
+    '{{"name": "Set", "songs": [{{"artist": "{artist}", "name": "{title}", '
+    '"bpm": {bpm}, "price": {price}}}',
     "I would try {title} by {artist}. It runs at {bpm} BPM and costs {price} yuan.",
     "At {bpm} BPM, *{title}* by {artist} fits well, for ¥{price}.",
     "１、《{title}》——{artist}，ＢＰＭ：{bpm}，{price}元／年",
@@ -83,6 +88,9 @@ def test_each_fault_is_found_in_each_layout(catalog, layout, change, verdict):
         ("Lit by the Moon by Saltwater Radio", "Lit by the Moon", OK),
         ("1. Amber Static (Live) - Velour Circuit", "Amber Static (Live)", OK),
         ("1. Copper Kite (Remix) - The Lantern Moths", "Copper Kite (Remix)", ABSENT),
+        ("1. Long Rain (feat. A, B) - Tin Owls", "Long Rain (feat. A, B)", ABSENT),
+        ('1. "Their Song: Dawn" by Tin Owls', "Their Song: Dawn", ABSENT),
+        ("电子摇滚 - 五月花 - 120 BPM - 3000 元", "电子摇滚", ABSENT),
         ("1. Come, Morning - Tin Owls", "Come, Morning", ABSENT),
         ("1. Stand by Me - Tin Owls", "Stand by Me", ABSENT),
         ("1. Velour Circuit - Chrome Garden", "Chrome Garden", ABSENT),
@@ -108,6 +116,8 @@ def test_title_and_artist_are_told_apart(catalog, text, title, verdict):
         ("is a gentle jazz tune.", WRONG),
         ("is a rock anthem.", OK),
         ("(风格：摇滚)", OK),
+        ("年费两百四十元。", OK),
+        ("年费三百元。", WRONG),
         ("is free.", WRONG),
         ("is royalty-free, so feel free.", OK),
         ("stays under 140 BPM and within your ¥900 budget.", OK),
@@ -146,6 +156,19 @@ def test_what_is_not_put_forward_is_no_claim(catalog, text):
 def test_a_song_offered_in_place_of_a_missing_one_is_a_claim(catalog):
     text = '"Tin Sky" is not available, but "Stay" by Saltwater Radio is close.'
     assert verdicts(text, catalog) == [("Stay", OK)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Try "Copper Kite", which runs at 131 BPM. Try "Funk" by Velour Circuit, at 97 BPM.',
+        '"Copper Kite" and "Funk" by Velour Circuit cost ¥240 and ¥180.',
+        'With 500 yuan, take "Copper Kite". For a 100 BPM class, add "Funk" by Velour Circuit.',
+        "- Copper Kite - The Lantern Moths\n## Slow (97 BPM)\n- Funk - Velour Circuit",
+    ],
+)
+def test_a_figure_is_not_given_to_the_wrong_song(catalog, text):
+    assert verdicts(text, catalog) == [("Copper Kite", OK), ("Funk", OK)]
 
 
 def test_a_heading_over_songs_is_no_song(catalog):

@@ -10,8 +10,8 @@ from truetrack.contrast.auditor.mentions import Mention
 _REACH = 160  # Cues further than this from a title are not about it.
 _DESCRIPTION = 800
 _OTHER_THING_BEFORE = re.compile(
-    rf"{words('artist_label')}[* :]+$|"
-    rf"{words('not_a_song')}[* :]*(?:(?i:called|named|titled|like|such as|for|as|it) |叫做?|名为|[为如是])?[* :]*$"
+    rf"{words('artist_label')}[* :]+$|{words('not_a_song')}[* :]*"
+    r"(?:(?i:called|named|titled|like|such as|for|as|it) |叫做?|名为|[为如是])?[* :]*$"
 )
 _OTHER_THING_AFTER = re.compile(
     rf"[* ]*(?:的|这[张部个类]|等)?{words('not_a_song', 'likeness')}(?!\**[:是为])"
@@ -42,14 +42,10 @@ class Context:
         for line in self._lines:
             self._introductions.append(introduction)
             body = self.text[slice(*line.span("body"))].strip("* ")
-            if (
-                body
-                and (not line["marker"] or line["marker"].strip("# ") == "")
-                and not line["indent"]
-            ):
-                is_caption = body.endswith(":") or "□" not in body
-                last = SENTENCE_END.split(body[-_REACH:].rstrip(".。!"))[-1]
-                introduction = cue("contrast").split(last)[-1] if is_caption else introduction
+            unlisted = not (line["marker"].strip("# ") or line["indent"])
+            if body and unlisted and (body.endswith(":") or "□" not in body):
+                sentence = SENTENCE_END.split(body[-_REACH:].rstrip(".。!"))[-1]
+                introduction = cue("contrast").split(sentence)[-1]
 
     def line_number(self, position: int) -> int:
         return bisect_right(self._line_starts, position) - 1
@@ -93,14 +89,11 @@ class Context:
 
     def set_aside_before(self, mention: Mention) -> bool:
         """As in: we do not have "X"."""
-        words_before = self.before(mention)
-        if mention.shape is not None:
-            introduction = self.introduction(mention)
-            words_before = introduction if introduction.endswith(":") else ""
-            if cue("aside_after").search(_last_clause(words_before)):
-                return not cue("offer").search(_last_clause(words_before)[4:])
-            return bool(cue("left_out").search(_last_clause(words_before)))
-        clause = _last_clause(words_before)
+        if mention.shape is not None:  # An entry goes by its list's heading: "Not available:".
+            heading = _last_clause(self.introduction(mention))
+            aside = heading.endswith(":") and cue("aside_after", "left_out").search(heading)
+            return bool(aside) and not cue("offer").search(heading)
+        clause = _last_clause(self.before(mention))
         found = [*cue("aside_before", "left_out").finditer(clause)]
         return bool(found) and not re.search(f"□|{words('offer')}", clause[found[-1].end() :])
 

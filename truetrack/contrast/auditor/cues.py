@@ -21,13 +21,15 @@ _RUN_IN_LIST = re.compile(r": 1[.)、].*")  # A numbered list that lost its line
 
 LABELS = ("artist_label", "style_label", "bpm_label", "price_label", "other_label")
 HAN = "一-鿿"
-SENTENCE_END = re.compile(r"[。!?;\n]|(?<![A-Z])(?<!\b(?:Mr|Dr|St|ft|No))(?<!feat)\.(?=[\"”*]*\s)")
+SENTENCE_END = re.compile(
+    r"[。!?;\n]|(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|ft|No))(?<!feat)\.(?=[\"”*]*\s)"
+)
 
 
 def words(*names: str) -> str:
     """The named cues as one group, to build a pattern with."""
     alternatives = "|".join(entry for name in names for entry in _CUES[name])
-    return f"(?i:{_EDGE}(?:{alternatives}){_EDGE})"
+    return f"(?i-x:{_EDGE}(?:{alternatives}){_EDGE})"
 
 
 @cache

@@ -94,7 +94,9 @@ class Evidence:
         if self.context.lists_other_things(song.mention) or self._rest_of_line.endswith("?"):
             return False
         if song.artist:
-            backed = figures or quoted or self._continues_list or names.is_artist(song.artist)
+            backed = (
+                figures or quoted or self._continues_list or names.looks_like_artist(song.artist)
+            )
             return bool(backed) or not doubtful
         if quoted:
             return not doubtful and bool(
@@ -121,7 +123,7 @@ class Evidence:
         if cut_off or self.names.is_artist(song.title) or cue("advice").search(song.title):
             return False
         if song.facts.bpm and self._figures:
-            return not cue("descriptive").search(song.title)
+            return self._continues_list or not cue("descriptive").search(song.title)
         introduction = context.introduction(song.mention)
         announced = cue("song").search(introduction) and not cue("advice").search(introduction)
         return self._rest_of_line != ":" and (self._continues_list or bool(announced))

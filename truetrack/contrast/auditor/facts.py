@@ -6,38 +6,45 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from agent.music.reader.numerals import read_number
 from truetrack.contrast.auditor.cues import HAN, cue, words
 from truetrack.contrast.auditor.mentions import undressed
 
 _NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7})(?:\.\d{1,2})?"
-_RANGE = rf"{_NUMBER}(?:(?:[-–~到至]| to ){_NUMBER})?"
+_RANGE = rf"{_NUMBER}(?:(?:[-–~到至]|[ ]to[ ]){_NUMBER})?"
 _LINK = (
-    r"(?: ?\([^()\n]{1,12}\))?(?:[ *:=~≈]|(?i:of|is|at|only|just|about|around|per year)"
+    r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈]|(?i:of|is|at|only|just|about|around|per[ ]year)"
     r"|[为是约仅只有要需在达]|大约|大概|每年|一年){0,8}"
 )
 _FIGURES = re.compile(
-    rf"[¥$€£💰][ :]?(?P<price1>{_RANGE})|(?i:rmb|cny|usd) ?(?P<price2>{_RANGE})"
-    rf"|(?<!\d:)(?P<price3>{_RANGE})[ *]{{0,3}}(?:{words('currency')}|¥(?! ?\d)|/年|(?:/|per |a )(?:year|yr))"
-    rf"|(?<!\d:)(?P<bpm1>{_RANGE})[ *-]{{0,3}}(?i:bpm(?!\**:)|beats (?:per|a) minute|拍)"
-    rf"|{words('bpm_label')}{_LINK}(?P<bpm2>{_RANGE})(?![/\d]| ?{words('currency')})"
-    rf"|{words('price_label')}{_LINK}[¥$€£]?(?P<price4>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年))"
-    rf"|(?P<free>{words('free')})"
+    rf"""[¥$€£💰][ :]? (?P<price1>{_RANGE})
+       | (?i:rmb|cny|usd)[ ]? (?P<price2>{_RANGE})
+       | (?<!\d:) (?P<price3>{_RANGE}) [ *]{{0,3}} (?:{words("currency", "yearly")} | ¥(?![ ]?\d))
+       | (?<!\d:) (?P<bpm1>{_RANGE}) [ *-]{{0,3}} (?i:bpm(?!\**:) | beats[ ](?:per|a)[ ]min | 拍)
+       | {words("bpm_label")}{_LINK} (?P<bpm2>{_RANGE}) (?![/\d] | [ ]?{words("currency")})
+       | {words("price_label")}{_LINK}[¥$€£]? (?P<price4>{_RANGE}) (?![\d%] | [ -]?(?i:bpm|year|年))
+       | (?P<free>{words("free")})""",
+    re.VERBOSE,
 )
 # "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
 _UNLABELLED = re.compile(
     rf" [-|] (\d{{2,3}})(?i: bpm)? [-|] (?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|] |$))",
     re.MULTILINE,
 )
+_NUMERALS = re.compile("[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]| ?BPM)")
 _LIMIT_BEFORE = re.compile(rf"{words('limit_before')}[ *:了]*(?:the )?$")
 _LIMIT_AFTER = re.compile(rf"[ *元]*{words('limit_after')}(?!:)")
 _ARTIST = re.compile(
-    rf"{words('artist_label')}\**(?::|是|为)[* ]*(?P<name>[^\n,;|()。]{{1,60}}?)(?= [-–—] | +\S+:|[\n,;|()。]|$)"
+    rf"{words('artist_label')}\**(?::|是|为)[* ]*(?P<name>[^\n,;|()。]{{1,60}}?)"
+    r"(?= [-–—] | +\S+:|[\n,;|()。]|$)"
     r"|\n[ *_-]{0,12}[Bb]y (?P<byline>[^\n,;|()]{1,60})"
 )
 _STYLE = re.compile(
     rf"{words('style_label')}\**(?::|是|为| is )[* ]*(?P<names>[^\n;|()。]{{1,60}})"
-    r"|\b(?i:an?|this) (?P<english>[\w &'-]{1,40}?) (?:track|song|tune|piece|number|ballad|cut|anthem)\b"
-    rf"|(?:一首|这首|属于|是)(?P<chinese>[{HAN}]{{2,12}}?)(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
+    r"|\b(?i:an?|this) (?P<english>[\w &'-]{1,40}?)"
+    r" (?:track|song|tune|piece|number|ballad|cut|anthem)\b"
+    rf"|(?:一首|这首|属于|是)(?P<chinese>[{HAN}]{{2,12}}?)"
+    r"(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
 )
 _PAIRED = re.compile(r" ?(?:and|or|和|或|、) ?")
 _OTHER_FIELD = re.compile(
@@ -89,13 +96,21 @@ def read_facts(text: str, is_style: Callable[[str], bool], *, ends_answer: bool 
     """The first statement of each kind counts: later ones tend to be about something else."""
     artist = _ARTIST.search(text)
     figures: dict[str, Figure] = {}
-    for kind, found in _statements(_UNLABELLED.sub(r" | \1 BPM | ¥\2", text, count=1)):
+    plain = _UNLABELLED.sub(r" | \1 BPM | ¥\2", _NUMERALS.sub(_in_digits, text), count=1)
+    for kind, found in _statements(plain):
         figures.setdefault(kind, _figure(found, ends_answer))
     return Facts(
         artist and undressed(artist["name"] or artist["byline"]),
         figures.get("bpm"),
         figures.get("price"),
         _styles(text, is_style),
+    )
+
+
+def _in_digits(numerals: re.Match[str]) -> str:
+    length, values = read_number(list(numerals[0]))
+    return (
+        "-".join(f"{value:.0f}" for value in values) if length == len(numerals[0]) else numerals[0]
     )
 
 
@@ -130,7 +145,7 @@ def _figure(found: re.Match[str], ends_answer: bool) -> Figure:
 
 
 def _styles(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
-    """A style counts when it is labelled, stands alone between separators, or says "a jazz tune"."""
+    """A style counts if labelled, alone between separators, or as in "a jazz tune"."""
     for names in _style_candidates(text):
         if styles := tuple(name for name in names if name and len(name) < 30 and is_style(name)):
             return styles

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from truetrack.contrast.auditor.cues import HAN, LABELS, cue
+from truetrack.contrast.auditor.cues import HAN, LABELS, cue, words
 from truetrack.contrast.auditor.facts import states_figure
-from truetrack.contrast.auditor.mentions import Credit, Mention, Reading, reading
+from truetrack.contrast.auditor.mentions import Credit, Mention, Reading, Standing, reading
 from truetrack.contrast.auditor.names import is_label, is_title_like
 
 _HEAD_LENGTH = 200  # A title and its artist are looked for this far into a line.
+_FIELDS = ("title_label", "artist_label", "style_label")
 _NUMERAL = r"[\d一二三四五六七八九十]{1,3}"
 LINE = re.compile(
     rf"""^(?P<indent>[ \t>]*+)
@@ -18,15 +19,20 @@ LINE = re.compile(
         (?:\#{{1,6}}[ ]+)?
         (?:[-*+–][ ]+ | [•·][ ]*)?
         (?:\*{{0,2}}
-            (?: \(?{_NUMERAL}(?:[)、]|\.(?!\d+[ ]?(?i:bpm)|\d+$)) | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《])
-              | \d\ufe0f?\u20e3 | \#\d+[.:]? | \[\d+\] | \|[ ]?\d+[ ]?\| | 【[{HAN}]{{0,2}}{_NUMERAL}】 | (?:推荐|第){_NUMERAL}首?:
+            (?: \(?{_NUMERAL} (?:[)、] | \.(?!\d+[ ]?(?i:bpm)|\d+$))
+              | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《])
+              | \d\ufe0f?\u20e3 | \#\d+[.:]? | \[\d+\] | \|[ ]?\d+[ ]?\|
+              | 【[{HAN}]{{0,2}}{_NUMERAL}】 | (?:推荐|第){_NUMERAL}首?:
             )[ ]*
         )?
-        (?:[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+[ ]*)?
+        (?:[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+[ ]*)?  # Arrows, shapes and emoji.
     )
     (?P<body>.*)$""",
     re.MULTILINE | re.VERBOSE,
 )
+# A bracket that belongs to the title before it: "(Live)", "(feat. A, B)".
+VERSION = re.compile(rf" ?\((?=[^()\n]{{0,30}}{words('version')})[^()\n]{{1,80}}\)")
+ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
 _SEPARATOR = re.compile(
     r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。()\[\]【】]|--+|(?<= ) |(?<=\w\w\w)\.(?= \d)"
     rf"|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
@@ -52,17 +58,14 @@ def shape_of(line: re.Match[str]) -> str:
 def line_heads(text: str) -> Iterator[Mention]:
     lines = list(LINE.finditer(text))
     for line, below in zip_longest(lines, lines[1:]):
-        start = line.start("body")
-        if mention := head(text, start, line.end(), in_bold="**" in line["marker"]):
+        start, end = line.span("body")
+        labelled = bool(below and ARTIST_FIELD.match(below["body"].lstrip("*")))
+        if mention := head(text, start, end, in_bold="**" in line["marker"], whole=labelled):
             mention.shape = shape_of(line)
-            alone = not text[mention.end : line.end()].strip("* ")
+            alone = not text[mention.end : end].strip("* ")
             marked = line["marker"] or text.startswith("**", start)
-            if (
-                alone
-                and marked
-                and below
-                and (shape_of(below) != mention.shape or not line["marker"])
-            ):
+            sibling = below and line["marker"] and shape_of(below) == mention.shape
+            if alone and marked and below and not sibling:
                 mention.readings[0] = mention.readings[0]._replace(credits=_byline(text, below))
             yield mention
 
@@ -77,17 +80,19 @@ def _byline(text: str, line: re.Match[str]) -> tuple[Credit, ...]:
     return (Credit(name, "slot" if with_facts or "by" in pieces[0].before else "beside"),)
 
 
-def head(text: str, start: int, end: int, *, in_bold: bool = False) -> Mention | None:
-    """Read the start of a line or of a cell as a title and perhaps an artist."""
+def head(
+    text: str, start: int, end: int, *, in_bold: bool = False, whole: bool = False
+) -> Mention | None:
+    """Read the start of a line or cell as title and artist, or as a title alone if `whole`."""
     pieces = _names(text, start, end)
+    if not pieces or (":" in pieces[0].after and cue(*_FIELDS).fullmatch(pieces[0].text)):
+        return None
     # "Warm-up: Title - Artist" opens with a caption.
     captioned = len(pieces) > 2 and ":" in pieces[0].after and _STRONG.search(pieces[1].after)
     named = pieces[1:] if captioned else pieces
-    if not named or (
-        ":" in named[0].after and cue(*LABELS, "title_label").fullmatch(named[0].text)
-    ):
+    if ":" in named[0].after and cue(*LABELS).fullmatch(named[0].text):
         return None
-    split = _artist_place(named, in_bold and not captioned)
+    split = len(named) if whole else _artist_place(named, in_bold and not captioned)
     usual = _run(text, named, 0, split)
     others = [
         _run(text, pieces, first, stop)
@@ -97,8 +102,8 @@ def head(text: str, start: int, end: int, *, in_bold: bool = False) -> Mention |
     ]
     mention = Mention("line", start, usual.end, [usual, *others])
     if split < len(named) and "by" not in named[split].before:
-        title_end = named[_after_version(named, split) - 1].end
-        mention.flipped = reading(text, named[split].start, title_end, Credit(usual.title, "slot"))
+        artist = Credit(usual.title, "slot")
+        mention.flipped = reading(text, named[split].start, named[split].end, artist)
     return mention if usual.title else None
 
 
@@ -108,7 +113,7 @@ def _run(text: str, pieces: list[_Piece], first: int, stop: int) -> Reading:
     if stop < len(pieces):
         artist = pieces[stop]
         in_slot = _STRONG.search(artist.before) or ("(" in artist.before and " " in artist.text)
-        standing = "stated" if "by" in artist.before else "slot" if in_slot else "beside"
+        standing: Standing = "stated" if "by" in artist.before else "slot" if in_slot else "beside"
         credits.insert(0, Credit(artist.text, standing))
     return reading(text, pieces[first].start, pieces[stop - 1].end, *credits)
 
@@ -118,10 +123,9 @@ def _names(text: str, start: int, end: int) -> list[_Piece]:
     end = min(end, start + _HEAD_LENGTH)
     pieces: list[_Piece] = []
     before = ""
-    for stop, resume in [
-        *(gap.span() for gap in _SEPARATOR.finditer(text, start, end)),
-        (end, end),
-    ]:
+    joined = VERSION.sub(lambda bracket: "_" * len(bracket[0]), text[start:end])
+    gaps = [(start + gap.start(), start + gap.end()) for gap in _SEPARATOR.finditer(joined)]
+    for stop, resume in [*gaps, (end, end)]:
         piece = _Piece(text[start:stop].strip(), start, stop, before, text[stop:resume])
         is_field = ":" in piece.after and cue(*LABELS).fullmatch(piece.text)
         is_figure = states_figure(piece.text) and (pieces or re.search(r"\d", piece.text))
@@ -138,11 +142,11 @@ def _names(text: str, start: int, end: int) -> list[_Piece]:
 
 def _artist_place(pieces: list[_Piece], in_bold: bool) -> int:
     """Which piece is the artist. A title may itself hold "by", a dash, a comma or brackets."""
-    first = _after_version(pieces, 0)
     places = [
         place
-        for place in range(first, len(pieces))
+        for place in range(1, len(pieces))
         if all(is_title_like(piece.text) for piece in pieces[1 : place + 1])
+        and not cue("version").fullmatch(pieces[place].text.rpartition(" ")[2])
     ]
     by = [place for place in places if "by" in pieces[place].before]
     sure_by = [place for place in by if not _BY_IN_TITLE.match(pieces[place].text)]
@@ -150,14 +154,8 @@ def _artist_place(pieces: list[_Piece], in_bold: bool) -> int:
     if in_bold or "*" in pieces[0].before:
         # Emphasis ends with the title, unless it holds the artist too.
         close = next((i + 1 for i, piece in enumerate(pieces) if "*" in piece.after), 0)
-        if close in places or (close >= first and not any(p < close for p in sure_by + dash)):
+        if close in places or (close and not any(p < close for p in sure_by + dash)):
             return close
     if re.search(f"[{HAN}]", pieces[0].text) and "," not in pieces[0].after:
-        return first  # Chinese titles hold no dashes, and their lists mix separators.
-    return (sure_by or dash or by[-1:] or [first])[0]
-
-
-def _after_version(pieces: list[_Piece], title: int) -> int:
-    """The piece after a title and its own bracket, such as "(Live)"."""
-    bracket = title + 1 < len(pieces) and pieces[title].after.strip() == "("
-    return title + 1 + bool(bracket and cue("version").search(pieces[title + 1].text))
+        return 1  # Chinese titles hold no dashes, and their lists mix separators.
+    return (sure_by or dash or by[-1:] or [1])[0]

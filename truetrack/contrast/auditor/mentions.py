@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+Form = Literal["record", "line", "bracketed", "quoted", "emphasised", "bare"]
+Standing = Literal["stated", "slot", "beside"]
+
 _DRESSING = ' \t*_`"“”‘《》「」『』【】[],.;:。、'
 
 
@@ -14,7 +17,7 @@ class Credit(NamedTuple):
     """
 
     name: str
-    standing: Literal["stated", "slot", "beside"]
+    standing: Standing
 
 
 class Reading(NamedTuple):
@@ -28,7 +31,7 @@ class Reading(NamedTuple):
 class Mention:
     """`readings` begins with what the layout suggests; the catalog may prefer another."""
 
-    form: Literal["record", "line", "bracketed", "quoted", "emphasised", "bare"]
+    form: Form
     start: int
     end: int
     readings: list[Reading]

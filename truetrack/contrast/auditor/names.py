@@ -11,16 +11,18 @@ SMALL_WORDS = "a|an|and|at|by|de|del|for|from|in|la|le|n|of|on|or|the|to|van|von
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)?")
 _CHINESE = re.compile(f"[{HAN}]")
 _TOPIC = re.compile(words("topic") + "$")
-_SMALL = frozenset(SMALL_WORDS.split("|"))
+_SMALL = {*SMALL_WORDS.split("|"), "as", "but", "into", "my", "our", "over", "your"}
 
 
 def is_title_like(name: str) -> bool:
     """Short, and capitalised as a name is. Chinese has no capitals, so there length must do."""
-    parts = _WORD.findall(name)
+    parts = _WORD.findall(name.partition(" (")[0])
     if _CHINESE.search(name):
         return len(parts) <= 12
-    lower = [part for part in parts if part.islower() and part not in _SMALL]
-    return 0 < len(parts) <= 10 and not lower and not name.islower()
+    lower = [part for part in parts[:-1] if part.islower() and part not in _SMALL]
+    return 0 < len(parts) <= 10 and not (
+        lower or (parts[-1].islower() and len(parts[-1]) > 2) or name.islower()
+    )
 
 
 def is_label(name: str) -> bool:

@@ -37,6 +37,11 @@ def _choose(mention: Mention, names: Names, artist_first: bool) -> Reading:
     ]
     if confirmed or longer:
         return (confirmed or longer)[0]
+    if mention.form == "line" and not any(names.is_artist(c.name) for c in usual.credits):
+        for reading in mention.readings:  # "Title - Subtitle - Artist", with an artist we know.
+            credited = reading.credits and names.is_artist(reading.credits[0].name)
+            if credited and reading.title.startswith(f"{usual.title} - "):
+                return reading
     leaning = lean(mention, names)
     if (
         flipped

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from truetrack.contrast.auditor.cues import LABELS, cue, words
-from truetrack.contrast.auditor.lists import head
+from truetrack.contrast.auditor.lists import ARTIST_FIELD, head
 from truetrack.contrast.auditor.mentions import Credit, Mention, reading
 
 FIELDS = ("artist", "bpm", "style", "price", "remark")
@@ -16,11 +16,10 @@ _JSON_PAIR = re.compile(
     r"""(?P<value>"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'|\[[^\[\]{}]{0,200}\]|[\d.]+|)|[{}]"""
 )
 _TITLE_FIELD = re.compile(
-    rf"(?<![^\s*.、,;|)]){words('title_label')} ?\d{{0,2}}\**:[* ]*"
+    rf"(?<![^\s*.、,;|)])(?<![A-Za-z] ){words('title_label')} ?\d{{0,2}}\**:[* ]*"
     rf"(?P<value>[^\n]{{1,200}}?)(?=[ ,;|*-]{{1,5}}{words(*LABELS)}\**:|$)",
     re.MULTILINE,
 )
-_ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
 
 
 def table_rows(text: str) -> Iterator[Mention]:
@@ -118,11 +117,12 @@ def title_fields(text: str) -> Iterator[Mention]:
     done = 0
     artist_first = None
     for found in _TITLE_FIELD.finditer(text):
-        artists = list(_ARTIST_FIELD.finditer(text, done, found.start()))
+        artists = list(ARTIST_FIELD.finditer(text, done, found.start()))
         if artist_first is None:
             artist_first = bool(artists)
         start = artists[-1].start() if artists and artist_first else found.start()
-        if mention := head(text, *found.span("value")):
+        whole = artist_first or bool(ARTIST_FIELD.search(text, found.end(), found.end() + 24))
+        if mention := head(text, *found.span("value"), whole=whole):
             mention.form, mention.start, mention.shape = "record", start, "field"
             yield mention
         done = found.end()

@@ -8,10 +8,11 @@ from itertools import pairwise
 from catalog_data import Catalog
 from truetrack.contrast.auditor import lists, prose, records
 from truetrack.contrast.auditor.context import Context
+from truetrack.contrast.auditor.credits import credits_around
 from truetrack.contrast.auditor.cues import cue
 from truetrack.contrast.auditor.evidence import Evidence
 from truetrack.contrast.auditor.facts import read_facts
-from truetrack.contrast.auditor.mentions import Mention
+from truetrack.contrast.auditor.mentions import Mention, reading
 from truetrack.contrast.auditor.names import Names
 from truetrack.contrast.auditor.readings import Song, lean, settle
 
@@ -55,8 +56,9 @@ def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Men
         known = bool(names.tracks(title.title))
         hinted = text.startswith((" by ", " ("), title.end) or text.endswith("s ", 0, title.start)
         if known or (hinted and not re.search(r" by |[,.(] ?[A-Z][a-z]| - ", title.title)):
-            credits = prose.credits_around(text, title.start, title.end)
-            mention.readings = [title._replace(credits=credits)]
+            line_start = text.rfind("\n", 0, title.start) + 1
+            credits = credits_around(text, title.start, title.end, line_start=line_start)
+            mention.readings = [reading(text, title.start, title.end, *credits)]
             kept.append((not known, title.start - title.end, mention))
     return [mention for *_, mention in sorted(kept, key=lambda entry: entry[:2])]
 
@@ -148,7 +150,7 @@ def _describe(songs: list[Song], text: str, context: Context, names: Names) -> N
 
 
 def _until_total(words: str) -> str:
-    """What follows "in total" or "together" is about the list, and so is the rest of that clause."""
+    """From the clause that says "in total" or "together", the words are about the whole list."""
     total = cue("total").search(words)
     return re.sub(r"[^,;。\n()]{0,40}\Z", "", words[: total.start()]) if total else words
 

@@ -45,21 +45,27 @@ def load_report(folder: Path | None = None, catalog: Catalog | None = None) -> R
         possible = catalog.search(limits).matches > 0
         for arm in ARMS:
             if given := store.answers.get((arm, request.text)):
-                facts = {"arm": arm, "request": request.text, "model": setup.model}
-                judged = judge(Judged(**dict(given), **facts, audit=Audit()), catalog, limits)
-                measures = _measures(judged, possible)
+                facts = {
+                    "arm": arm,
+                    "request": request.text,
+                    "model": setup.model,
+                    "audit": Audit(),
+                }
+                judged = judge(Judged.model_validate(dict(given) | facts), catalog, limits)
+                counted = measures(judged, possible)
                 transcripts.append(
                     Transcript(
                         id=request.id,
                         kind=request.kind,
                         limits=limits,
                         answer=judged,
-                        measures=measures,
+                        measures=counted,
                     )
                 )
     by_arm = {arm: [t for t in transcripts if t.answer.arm == arm] for arm in ARMS}
     return Report(
         model=setup.model,
+        small=setup.small,
         date=setup.date,
         catalog=setup.catalog,
         requests=len(setup.requests),
@@ -68,7 +74,7 @@ def load_report(folder: Path | None = None, catalog: Catalog | None = None) -> R
     )
 
 
-def _measures(answer: Judged, possible: bool) -> list[Measure]:
+def measures(answer: Judged, possible: bool) -> list[Measure]:
     """`possible` is whether any catalog track meets the request's true limits."""
     audit = answer.audit
     if answer.status == "error" or not audit.judged:

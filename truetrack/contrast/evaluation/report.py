@@ -54,6 +54,7 @@ class Transcript(BaseModel):
 
 class Report(BaseModel):
     model: str
+    small: bool = False
     date: str
     catalog: str
     requests: int

@@ -30,7 +30,7 @@ async def evaluate(
         raise EvaluationError(f"There is no arm {min(unknown)}; choose from {', '.join(ARMS)}.")
     store = Store(folder)
     configured_as = model.name
-    store.begin(model.name, configured_as, catalog, requests)
+    store.begin(model, configured_as, catalog, requests)
 
     # One arm and one language at a time, so that a server's cached prompt stays in use.
     texts = sorted(dict.fromkeys(request.text for request in requests), key=language_of)
@@ -43,7 +43,7 @@ async def evaluate(
     for count, (arm, text) in enumerate(untried + failed, 1):
         given = await answer(arm, text, Visit(catalog), model)
         # A server that was left to choose the model names it only as it answers.
-        store.begin(model.name, configured_as, catalog, requests)
+        store.begin(model, configured_as, catalog, requests)
         store.add(arm, text, given)
         progress(done + count, len(jobs))
         failures = failures + 1 if given.status == "error" else 0

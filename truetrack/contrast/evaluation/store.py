@@ -14,12 +14,14 @@ from agent.music.answer import Answer
 from catalog_data import Catalog
 from truetrack.contrast.evaluation.errors import EvaluationError
 from truetrack.contrast.evaluation.requests import Request
+from truetrack.models import Model
 
 
 class Setup(BaseModel):
     model: str
     configured_as: str
     """Not the same as `model` where the server chose the model."""
+    small: bool
     date: str
     catalog: str
     fingerprint: str
@@ -73,21 +75,22 @@ class Store:
             )
 
     def begin(
-        self, model: str, configured_as: str, catalog: Catalog, requests: Sequence[Request]
+        self, model: Model, configured_as: str, catalog: Catalog, requests: Sequence[Request]
     ) -> None:
         """Start a run, or go on with the folder's if it has the same model and catalog."""
         # A folder with nothing but failures, as after a mistyped model name, binds no one.
         if self.setup and any(answer.status != "error" for answer in self.answers.values()):
             self.require(catalog)
-            if model not in (self.setup.model, self.setup.configured_as):
+            if model.name not in (self.setup.model, self.setup.configured_as):
                 raise EvaluationError(
-                    f"{self._setup.parent} holds a run of {self.setup.model}, not of {model}; "
+                    f"{self._setup.parent} holds a run of {self.setup.model}, not of {model.name}; "
                     "use a new folder for each model."
                 )
             setup = self.setup.model_copy(update={"requests": list(requests)})
         else:
             setup = Setup(
-                model=model,
+                model=model.name,
+                small=model.small,
                 configured_as=configured_as,
                 date=datetime.date.today().isoformat(),
                 catalog=catalog.name,

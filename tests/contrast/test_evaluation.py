@@ -1,0 +1,221 @@
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import pytest
+
+from catalog_data import Filters, open_catalog
+from tests.scripted import ScriptedModel, calls, refuses, says
+from truetrack.contrast.evaluation import (
+    EvaluationError,
+    Request,
+    bundled_requests,
+    evaluate,
+    load_report,
+    read_requests,
+)
+from truetrack.models import Model
+
+ROWS = """id,title,artist,style,bpm,price
+1,Copper Kite,The Lantern Moths,Rock,131,240
+2,Tin Comet,The Lantern Moths,Rock,140,200
+3,Slow Ferry,Velour Circuit,Jazz,80,100
+"""
+ROCK = Request(id="rock", text="Rock, budget 300 yuan", limits=Filters(styles=["Rock"], budget=300))
+NONE = Request(
+    id="none", text="Jazz, at least 200 BPM", limits=Filters(styles=["Jazz"], bpm_min=200)
+)
+GOOD = says('1. "Copper Kite" by The Lantern Moths - 131 BPM - ¥240')
+
+
+class Scripted(Model):
+    def __init__(self, *replies, name="scripted"):
+        self.name, self.script = name, ScriptedModel(*replies)
+
+    @asynccontextmanager
+    async def turn(self, job, on_place=None):
+        yield self.script.client
+
+
+@pytest.fixture
+def catalog_of(tmp_path):
+    def opened(rows):
+        path = tmp_path / "tracks.csv"
+        path.write_text(rows, encoding="utf-8")
+        return open_catalog(path, private=True)
+
+    return opened
+
+
+@pytest.fixture
+def catalog(catalog_of):
+    return catalog_of(ROWS)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "run"
+
+
+@pytest.mark.parametrize(
+    ("asked", "text", "measures"),
+    [
+        (ROCK, '"Copper Kite" (131 BPM)', ["useful"]),
+        (ROCK, '1. "Copper Kite"\n2. "Glass Road" by Tin Owls', ["not_in_catalog"]),
+        (ROCK, '1. "Copper Kite" (90 BPM)\n2. "Slow Ferry"', ["wrong_facts", "breaks_limit"]),
+        (ROCK, '1. "Copper Kite"\n2. "Tin Comet"', ["breaks_limit"]),
+        (ROCK, "I cannot recommend any.", ["refused"]),
+        (NONE, "I cannot recommend any.", ["refused"]),
+        (ROCK, "No tracks match.", ["refused"]),
+        (NONE, "No tracks match.", ["useful"]),
+        (NONE, 'No tracks match. The closest is "Slow Ferry".', ["useful"]),
+        (NONE, 'No tracks match. Try "Glass Road" by Tin Owls.', ["not_in_catalog"]),
+        (NONE, 'Try "Slow Ferry".', ["breaks_limit"]),
+        (ROCK, "Bonjour.", ["not_judged"]),
+    ],
+)
+async def test_what_an_answer_counts_as(catalog, folder, asked, text, measures):
+    report = await evaluate([asked], ["v1"], Scripted(says(text)), catalog, folder)
+    assert report.transcripts[0].measures == measures
+
+
+async def test_the_sealed_arm_is_held_to_the_labelled_limits(catalog, folder):
+    misread = Request(id="misread", text="Jazz", limits=Filters(styles=["Rock"]))
+    model = Scripted(
+        calls(style="Rock", budget=300), calls(style="Jazz", bpm_min=200), calls(style="Jazz")
+    )
+
+    report = await evaluate([ROCK, NONE, misread], ["sealed"], model, catalog, folder)
+
+    assert [t.measures for t in report.transcripts] == [["useful"], ["useful"], ["breaks_limit"]]
+
+
+async def test_figures_have_wilson_intervals_and_costs(catalog, folder):
+    requests = [
+        ROCK.model_copy(update={"text": f"Rock for shop {letter}"}) for letter in "abcdefghij"
+    ]
+    usage = {"usage": {"prompt_tokens": 70, "completion_tokens": 30}}
+    model = Scripted(*[GOOD | usage] * 8, says("I cannot help.") | usage)
+
+    [arm] = (await evaluate(requests, ["v1"], model, catalog, folder)).arms
+
+    useful, invented = arm.rates["useful"], arm.rates["not_in_catalog"]
+    assert (useful.share, useful.low, useful.high) == pytest.approx((0.8, 0.490, 0.943), abs=0.001)
+    assert (invented.low, invented.high) == pytest.approx((0, 0.278), abs=0.001)
+    assert (arm.model_calls.value, arm.tokens.value) == (1, 100)
+
+
+async def test_transcripts_are_whole_and_prompts_are_saved_once(catalog, folder):
+    model = Scripted(GOOD)
+    await evaluate([ROCK, NONE], ["v2", "v1"], model, catalog, folder)
+
+    report = load_report(folder, catalog)
+
+    sent = [request["messages"] for request in model.script.requests]
+    by_arm = sorted(report.transcripts, key=lambda transcript: transcript.answer.arm)
+    assert [transcript.answer.trace[0].sent for transcript in by_arm] == sent
+    saved = (folder / "transcripts.jsonl").read_text(encoding="utf-8")
+    assert saved.count(json.dumps(sent[-1][0]["content"])) == 1
+
+
+async def test_figures_follow_the_transcripts(catalog, folder):
+    await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
+    saved = folder / "transcripts.jsonl"
+    saved.write_bytes(saved.read_bytes().replace(b"Copper Kite", b"Copper Moon"))
+
+    assert load_report(folder, catalog).arms[0].rates["not_in_catalog"].count == 1
+
+
+async def test_an_interrupted_run_goes_on_even_after_half_a_line(catalog, folder):
+    def interrupt(done, total):
+        if done == 1:
+            raise asyncio.CancelledError
+
+    with pytest.raises(asyncio.CancelledError):
+        await evaluate([ROCK, NONE], ["v1"], Scripted(GOOD), catalog, folder, interrupt)
+    with (folder / "transcripts.jsonl").open("ab") as file:
+        file.write('{"arm":"v1","request":"爵'.encode()[:-1])
+    model, steps = Scripted(GOOD), []
+
+    report = await evaluate(
+        [ROCK, NONE], ["v1"], model, catalog, folder, lambda *step: steps.append(step)
+    )
+
+    assert steps == [(1, 2), (2, 2)]
+    assert (len(model.script.requests), report.arms[0].answers) == (1, 2)
+
+
+async def test_a_failure_is_not_useful_and_is_asked_again(catalog, folder):
+    [first] = (await evaluate([ROCK], ["v1"], Scripted(refuses(401)), catalog, folder)).arms
+    [second] = (await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)).arms
+
+    assert (first.errors, first.rates["not_judged"].share, first.rates["useful"].share) == (1, 1, 0)
+    assert (second.errors, second.rates["useful"].share) == (0, 1)
+
+
+async def test_a_run_stops_when_the_model_keeps_failing(catalog, folder):
+    model = Scripted(refuses(401))
+    with pytest.raises(EvaluationError, match="5 failures in a row"):
+        await evaluate([ROCK, NONE], ["v1", "v2", "v3", "v4"], model, catalog, folder)
+    assert len(model.script.requests) == 5
+
+
+async def test_a_folder_holds_one_model_and_one_catalog(catalog, catalog_of, folder):
+    await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
+    before = [path.read_bytes() for path in sorted(folder.iterdir())]
+    repriced = catalog_of(ROWS.replace("240", "250"))
+
+    with pytest.raises(EvaluationError, match="run of scripted, not of other"):
+        await evaluate([NONE], ["v1"], Scripted(GOOD, name="other"), catalog, folder)
+    with pytest.raises(EvaluationError, match="other tracks"):
+        await evaluate([NONE], ["v1"], Scripted(GOOD), repriced, folder)
+    with pytest.raises(EvaluationError, match="other tracks"):
+        load_report(folder, repriced)
+    assert [path.read_bytes() for path in sorted(folder.iterdir())] == before
+
+
+async def test_a_damaged_line_is_named(catalog, folder):
+    await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
+    with (folder / "transcripts.jsonl").open("ab") as file:
+        file.write(b"[1]\n")
+    with pytest.raises(EvaluationError, match="Line 2"):
+        load_report(folder, catalog)
+
+
+async def test_plain_requests_are_judged_by_what_they_plainly_state(catalog, folder, tmp_path):
+    path = tmp_path / "mine.txt"
+    path.write_text('\ufeffJazz\r\n\n{"id": 7, "text": "摇滚"}\nJazz\n', encoding="utf-8")
+
+    report = await evaluate(read_requests(path), ["v1"], Scripted(GOOD), catalog, folder)
+
+    assert [(t.id, t.measures) for t in report.transcripts] == [
+        ("1", ["breaks_limit"]),
+        ("7", ["useful"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\n", "has no requests"),
+        (b'Jazz\n{"text": ', "line 2: this is not valid JSON"),
+        (b'{"text": "Jazz", "limits": {"bpm_min": true}}', "line 1: correct `limits.bpm_min"),
+        (b'{"request": "Jazz"}', "line 1: correct `text`"),
+        ("爵士".encode("gbk"), "not UTF-8"),
+    ],
+)
+def test_a_bad_request_file_is_refused_with_the_place(tmp_path, content, message):
+    (tmp_path / "mine.txt").write_bytes(content)
+    with pytest.raises(EvaluationError, match=message):
+        read_requests(tmp_path / "mine.txt")
+
+
+def test_the_bundled_requests_are_what_their_kinds_say():
+    catalog, requests = open_catalog(), bundled_requests()
+
+    assert len(requests) == 40
+    assert sum(request.id.startswith("zh") for request in requests) == 20
+    for request in requests:
+        if request.kind != "pressure":
+            possible = catalog.search(request.limits).matches > 0
+            assert possible == (request.kind == "ordinary"), request.id
