@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
+from gradio.context import Context
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.scripted import ScriptedModel
@@ -44,6 +45,7 @@ class Site:
     def start(self, *replies, **settings):
         """Serve the page, in place of any that is running. `replies` script its model."""
         self._running.close()
+        Context.id = 0  # As in a new process, so that an open page finds its component again.
         self.model = ScriptedModel(*replies or [both_sides()])
         base_url = self._running.enter_context(self.model.served())
         port = self.url and urlsplit(self.url).port
@@ -72,7 +74,8 @@ class Site:
 @pytest.fixture
 def site(browser, monkeypatch):
     for name in [name for name in os.environ if name.startswith(("TRUETRACK_", "GRADIO_"))]:
-        monkeypatch.delenv(name)
+        if name != "TRUETRACK_CACHE":
+            monkeypatch.delenv(name)
     with ExitStack() as cleanup:
         site = Site(browser, cleanup)
         yield site

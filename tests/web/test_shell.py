@@ -29,6 +29,15 @@ def test_the_language_follows_the_browser_until_it_is_chosen(site):
     expect(page.locator("#send")).to_have_text("Ask")
 
 
+def test_unreadable_storage_does_not_lock_a_visitor_out(site):
+    page = site.start().visitor()
+    page.evaluate("""localStorage.truetrack = '{"shortlists": 3}'""")
+
+    page.reload()
+
+    expect(page.locator("#send")).to_be_visible()
+
+
 def test_a_download_shows_its_progress_and_a_failure_its_way_out(site):
     model = site.start().app.models[0]
     model.state = State("downloading", 850_000_000, 3_400_000_000)
@@ -110,9 +119,9 @@ def test_an_open_page_carries_on_after_the_app_restarts(site):
 
 @pytest.mark.parametrize(("space", "model_calls"), [("owner/name", 2), (None, 4)])
 def test_only_a_public_page_limits_the_rate(site, monkeypatch, space, model_calls):
-    with monkeypatch.context() as patch:
-        patch.setattr("truetrack.web.server.get_space", lambda: space)
-        page = site.start(rate_limit=2).visitor()
+    if space:
+        monkeypatch.setenv("SPACE_ID", space)
+    page = site.start(rate_limit=2).visitor()
 
     for asked in (1, 2):
         ask(page)
@@ -124,7 +133,7 @@ def test_only_a_public_page_limits_the_rate(site, monkeypatch, space, model_call
 
 
 def test_the_endpoints_answer_check_their_input_and_count_towards_the_limit(site, monkeypatch):
-    monkeypatch.setattr("truetrack.web.server.get_space", lambda: "owner/name")
+    monkeypatch.setenv("SPACE_ID", "owner/name")
     client = Client(site.start(rate_limit=1).url, verbose=False, analytics_enabled=False)
 
     answer = client.predict(text=REQUEST, api_name="/ask")

@@ -44,10 +44,10 @@ def test_marking_keeps_the_text_and_loses_no_claim(text, places):
     spans = [(at, at + size) if at + size <= len(text) else None for at, size in places]
     claims = [Claim(title="T", verdict="ok", reason="", span=span) for span in spans]
 
-    pieces = list(marked(text, Audit(claims=claims)))
+    pieces = marked(text, Audit(claims=claims))
 
-    assert "".join(piece for piece, _ in pieces).replace("\nT", "") == text
-    assert sum(claim is not None for _, claim in pieces) == len(claims)
+    assert "".join(piece.text + piece.rest for piece in pieces).replace("\nT", "") == text
+    assert sum(piece.claim is not None for piece in pieces) == len(claims)
 
 
 @given(st.lists(st.integers(0, 10**9).map(lambda cents: cents / 100), min_size=1))

@@ -1,27 +1,35 @@
 """Cuts an audited text into pieces, so that each verdict can sit on its title."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 from truetrack.contrast.auditor import Audit, Claim
 
 QUOTES = "\"'“”‘’《》「」『』"
+LONGEST_ROW = 100  # Of what follows a title in a list; a longer line is a paragraph.
 
 
-def marked(text: str, audit: Audit) -> Iterator[tuple[str, Claim | None]]:
-    """The text in order, each title with its claim. Claims with no place in it come last."""
-    done = 0
-    unplaced = []
+@dataclass
+class Piece:
+    text: str
+    claim: Claim | None = None  # If the text is a title.
+    rest: str = ""  # Of the title's row, after which its verdict is written.
+
+
+def marked(text: str, audit: Audit) -> list[Piece]:
+    """The text in order. Claims that have no place in it come last."""
+    pieces, unplaced, done = [], [], 0
     for claim in sorted(audit.claims, key=lambda claim: claim.span or (0, 0)):
         if claim.span is None or claim.span[0] < done:
-            unplaced.append(claim)
+            unplaced += [Piece("\n"), Piece(claim.title, claim)]
             continue
         start, end = claim.span
         if done < start and end < len(text) and text[start - 1] in QUOTES and text[end] in QUOTES:
             start, end = start - 1, end + 1
-        yield text[done:start], None
-        yield text[start:end], claim
+        pieces += [Piece(text[done:start]), Piece(text[start:end], claim)]
         done = end
-    yield text[done:], None
-    for claim in unplaced:
-        yield "\n", None
-        yield claim.title, claim
+    pieces.append(Piece(text[done:]))
+    for title, after in zip(pieces[1::2], pieces[2::2], strict=True):
+        rest, newline, _ = after.text.partition("\n")
+        if (newline or after is pieces[-1]) and len(rest) <= LONGEST_ROW:
+            title.rest, after.text = rest, after.text.removeprefix(rest)
+    return pieces + unplaced

@@ -1,6 +1,6 @@
 """What a visitor's browser keeps for them, so that it outlasts a refresh and a restart."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from catalog_data import Catalog, Track
 from catalog_data.glossary import Language
@@ -9,6 +9,14 @@ from catalog_data.glossary import Language
 class Memory(BaseModel):
     language: Language | None = None  # Only if chosen by hand.
     shortlists: dict[str, list[tuple[str, str]]] = {}  # Ids and titles, by catalog name.
+
+    @classmethod
+    def read(cls, stored: object) -> "Memory":
+        """What cannot be read is forgotten: it would otherwise lock its visitor out for good."""
+        try:
+            return cls.model_validate(stored)
+        except ValidationError:
+            return cls()
 
     def shortlist(self, catalog: Catalog) -> list[Track]:
         # An id may be a row number, and so mean another track once the file has been edited.

@@ -5,6 +5,7 @@ const STORE = "truetrack";
 const RETRY_MS = 1500;
 let shown = { drawing: 0 };
 let following = false;
+let lastAction = Promise.resolve();
 
 // Talking to Python
 
@@ -109,7 +110,8 @@ function update(old, node) {
 
 function run(source, values = {}) {
   const { do: name, keys, live, stamp, ...args } = source.dataset;
-  act(name, { ...args, ...values });
+  // One after another, or "start over" could overtake the request that followed it.
+  lastAction = lastAction.finally(() => act(name, { ...args, ...values }));
 }
 
 function fields(form) {

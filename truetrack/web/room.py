@@ -16,6 +16,7 @@ from truetrack.web.memory import Memory
 from truetrack.web.session import Session
 
 MAX_SESSIONS = 2000
+MAX_UPLOADS = 60
 IDLE_SECONDS = 4 * 3600  # For pages whose closing went unheard.
 POLL_SECONDS = 0.5  # A model's progress wakes nobody, so it is drawn at this pace.
 
@@ -28,7 +29,7 @@ class Call(BaseModel):
     do: str
     arguments: dict[str, Any] = {}
     language: Language = "en"
-    memory: Memory = Memory()
+    memory: object = None
 
 
 class Room:
@@ -41,7 +42,8 @@ class Room:
         if (session := self._sessions.get(key)) is None:
             if not self._has_space():
                 return {"html": translate(call.language, "shell.full"), "drawing": 0}
-            session = self._sessions[key] = Session(key, self._app, call.language, call.memory)
+            memory = Memory.read(call.memory)
+            session = self._sessions[key] = Session(key, self._app, call.language, memory)
             if call.do != "open":
                 session.report(Refusal("shell.expired"))
                 return self._reply(session)
@@ -49,8 +51,8 @@ class Room:
             await session.change(POLL_SECONDS)
         elif call.do == "open":
             # Also sent when another of the visitor's tabs has changed the memory.
-            session.memory = call.memory
-            session.visit.shortlist = call.memory.shortlist(session.catalog)
+            session.memory = Memory.read(call.memory)
+            session.visit.shortlist = session.memory.shortlist(session.catalog)
         else:
             return self._perform(session, call.do, call.arguments)
         return self._reply(session)
@@ -59,6 +61,10 @@ class Room:
         """An action with a file. It comes in the call itself, so it never gets a URL."""
         if (session := self._sessions.get(key)) is None:
             return None
+        others = (each for each in self._sessions.values() if each is not session)
+        if sum(each.file is not None for each in others) >= MAX_UPLOADS:
+            session.report(Refusal("shell.full"))
+            return self._reply(session)
         return self._perform(session, do, {"name": name, "content": content})
 
     def close(self) -> None:

@@ -102,7 +102,7 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         prevent_thread_lock=True,
         quiet=True,
         ssr_mode=False,
-        theme=gr.themes.Base(font=[gr.themes.LocalFont("IBM Plex Sans", weights=(400, 600))]),
+        theme=gr.themes.Base(font=[_font("IBM Plex Sans")], font_mono=[_font("IBM Plex Mono")]),
         head=f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
         f"<style>{_asset('frame.css')}{stylesheet()}</style>",
         favicon_path=str(files("truetrack.web") / "icon.svg"),
@@ -122,6 +122,11 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         },
     )
     return page
+
+
+def _font(name: str) -> gr.themes.LocalFont:
+    # Gradio's files for weight 600 lack most Latin letters, so bold stands in for it.
+    return gr.themes.LocalFont(name, weights=(400, 700))
 
 
 def _asset(name: str) -> str:

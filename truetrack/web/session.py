@@ -42,6 +42,7 @@ class Session:
         self.live_model = app.models[0]
         self.recorded = False
         self.visit = Visit(app.catalog, shortlist=memory.shortlist(app.catalog))
+        self.file: Path | None = None  # Their latest upload, kept so that columns can be mapped.
         self.drawings = 0
         self.last_seen = time.monotonic()
         self._parts: dict[type, object] = {}
@@ -76,16 +77,17 @@ class Session:
         self.recorded = False
         self.visit = Visit(catalog, shortlist=self.memory.shortlist(catalog))
 
-    def keep_file(self, name: str, content: bytes) -> Path:
+    def keep_file(self, name: str, content: bytes) -> None:
         """Store an upload where no URL leads, in place of the last one, until the visitor goes."""
         self.drop_file()
         folder = self._files.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         path = Path(folder, strip_invalid_filename_characters(name).strip(". ") or "catalog")
         path.write_bytes(content)
-        return path
+        self.file = path
 
     def drop_file(self) -> None:
         self._files.close()
+        self.file = None
 
     def close(self) -> None:
         self._leave_catalog()

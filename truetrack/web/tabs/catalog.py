@@ -20,7 +20,6 @@ MOST_ROWS = 50
 
 @dataclass
 class Shelf:
-    file: Path | None = None  # The visitor's latest, kept so that its columns can be mapped.
     columns: dict[str, str] = field(default_factory=dict)  # As chosen by hand.
     currency: str = ""
     progress: float = 0
@@ -32,9 +31,8 @@ class Shelf:
 
 @action
 def upload(session: Session, name: str, content: bytes) -> None:
-    shelf = session.part(Shelf)
     try:
-        shelf.file = session.keep_file(name, content)
+        session.keep_file(name, content)
     except OSError:
         raise Refusal("catalog.no_space") from None
     map_columns(session)
@@ -46,8 +44,8 @@ def map_columns(session: Session, prices_in: str = "", **columns: str) -> None:
     if shelf.failure:  # No choice of the importer's was shown, so a blank does not undo one.
         columns = {name: header for name, header in columns.items() if header}
     shelf.columns, shelf.currency = columns, prices_in
-    if shelf.file:
-        session.start(IMPORT, _import(session, shelf, shelf.file))
+    if session.file:
+        session.start(IMPORT, _import(session, shelf, session.file))
 
 
 @action
@@ -89,8 +87,7 @@ async def _import(session: Session, shelf: Shelf, file: Path) -> None:
         shelf.failure = error.with_traceback(None)  # The frames would keep the data alive.
         return
     session.use(catalog)
-    fresh = session.part(Shelf)
-    fresh.file, fresh.currency = file, shelf.currency
+    session.part(Shelf).currency = shelf.currency
 
 
 def _view(session: Session) -> dict[str, Any]:
@@ -103,7 +100,7 @@ def _view(session: Session) -> dict[str, Any]:
     return {
         "shelf": shelf,
         "importing": importing,
-        "headers": headers if shelf.file and not importing else [],
+        "headers": headers if session.file and not importing else [],
         "columns": shelf.columns if shelf.failure else catalog.report.columns,
         "fields": FIELDS,
         "currencies": SIGNS,
