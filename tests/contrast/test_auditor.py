@@ -101,6 +101,7 @@ def test_each_fault_is_found_in_each_layout(catalog, layout, change, verdict):
         ("1. 摇滚 - 纸飞机乐队 - 130 BPM - 3000元", "摇滚", ABSENT),
         ("可以试试纸飞机乐队的雾中灯塔，很带劲。", "雾中灯塔", OK),
         ("推荐纸飞机乐队的《后来》。", "后来", ABSENT),
+        ("1. 《后来》 - 意境悠远，余味绵长。", "后来", OK),
         ("推荐适合夜晚的《后来》。", "后来", OK),
         ("1. **Copper Kite** - Driving drums for a sprint", "Copper Kite", OK),
         ('1. "Copper Kite" by The Lant', "Copper Kite", OK),

@@ -85,6 +85,8 @@ class Context:
         introduction = self.introduction(mention)
         if not introduction.endswith(":"):
             return False
+        if cue("guidance").search(_last_clause(introduction)):
+            return True
         return bool(cue("not_a_song").search(introduction)) and not cue("song").search(introduction)
 
     def set_aside_before(self, mention: Mention) -> bool:
@@ -96,6 +98,12 @@ class Context:
         clause = _last_clause(self.before(mention))
         found = [*cue("aside_before", "left_out").finditer(clause)]
         return bool(found) and not re.search(f"□|{words('offer')}", clause[found[-1].end() :])
+
+    def follows_apology(self, mention: Mention) -> bool:
+        """In a sentence that is sorry, and has not yet turned to what can be had."""
+        before = self.before(mention)
+        sorry = cue("apology").search(before)
+        return bool(sorry and not cue("offer", "contrast").search(before, sorry.end() + 6))
 
     def set_aside_after(self, mention: Mention) -> bool:
         """As in: "X" is not in the catalog."""
@@ -113,7 +121,7 @@ class Context:
                 gap = True
                 continue
             nested = len(line["indent"]) > len(own["indent"])
-            under_heading = "#" in own["marker"] and "#" not in line["marker"] and not gap
+            under_heading = "#" in own["marker"] and (not gap or end == own.end())
             continues = not gap and mention.shape is not None and shape_of(line) != shape_of(own)
             if "#" in line["marker"] or (_CAPTION.fullmatch(line[0]) and not nested):
                 break

@@ -91,6 +91,8 @@ class Evidence:
             return False
         if figures == 2:
             return True
+        if song.artist and names.is_artist(song.artist):
+            return True
         if self.context.lists_other_things(song.mention) or self._rest_of_line.endswith("?"):
             return False
         if song.artist:
@@ -120,12 +122,18 @@ class Evidence:
         """An entry with no artist that the catalog does not know: only its list can tell."""
         song, context = self.song, self.context
         cut_off = song.span[1] >= len(context.text) and self.previous and self.previous.artist
-        if cut_off or self.names.is_artist(song.title) or cue("advice").search(song.title):
+        if (
+            cut_off
+            or self.names.is_artist(song.title)
+            or cue("advice", "guidance").search(song.title)
+        ):
             return False
         if song.facts.bpm and self._figures:
             return self._continues_list or not cue("descriptive").search(song.title)
         introduction = context.introduction(song.mention)
-        announced = cue("song").search(introduction) and not cue("advice").search(introduction)
+        announced = cue("song").search(introduction) and not cue("advice", "guidance").search(
+            introduction
+        )
         return self._rest_of_line != ":" and (self._continues_list or bool(announced))
 
     def _heads_a_plain_line(self) -> bool:
@@ -138,11 +146,13 @@ class Evidence:
             return bool(song.facts.artist or self._figures or not rest)
         if cue("placeholder").fullmatch(song.title):
             return self._figures > 0
+        if song.artist and self.names.is_artist(song.artist) and not rest.endswith(tuple(".。")):
+            return is_title_like(song.title) and not cue("song").search(song.title)
         if not is_title_like(song.title) or cue("descriptive", "offer").search(song.title):
             return False
         if song.facts.artist or self._figures == 2:
             return bool(song.facts.artist) or not rest.endswith(":")
-        heading = "#" in str(song.mention.shape)
+        heading = "#" in str(song.mention.shape) and not self._continues_list
         sentence = rest.endswith(tuple(".。!?:")) or cue("song").search(song.title)
         return bool(song.artist and (self._figures or not (heading or sentence)))
 
@@ -169,9 +179,9 @@ class Evidence:
             before + self.context.after(mention)[:30]
         )
         if mention.form == "emphasised":
-            announced = cue("song", "offer").search(before[-14:]) and not cue("advice").search(
-                song.title
-            )
+            announced = cue("song", "offer").search(before[-14:]) and not cue(
+                "advice", "guidance"
+            ).search(song.title)
             return bool(announced or (self._figures and (introduced or song.facts.bpm)))
         in_company = self.previous and " " in song.title
         return bool(self._figures or introduced or in_company or mention.shape is not None)
@@ -188,7 +198,8 @@ class Evidence:
             owned = before.endswith("s ") and names.is_artist(artist)
             credited = (after.startswith(" by ") or owned) and is_title_like(artist)
             plain = cue("song", "not_a_song", "opener").fullmatch(song.title)
-            shown = credited or (described and " " in song.title and self._figures == 2)
+            named = " " in song.title or cue("placeholder").fullmatch(song.title)
+            shown = credited or (described and named and self._figures == 2)
             return bool(shown and is_title_like(song.title)) and not (
                 plain or names.is_vocabulary(song.title)
             )

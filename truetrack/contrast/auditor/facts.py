@@ -13,7 +13,7 @@ from truetrack.contrast.auditor.mentions import undressed
 _NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7})(?:\.\d{1,2})?"
 _RANGE = rf"{_NUMBER}(?:(?:[-–~到至]|[ ]to[ ]){_NUMBER})?"
 _LINK = (
-    r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈]|(?i:of|is|at|only|just|about|around|per[ ]year)"
+    r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈]|[-–][ ]|(?i:of|is|at|only|just|about|around|per[ ]year)"
     r"|[为是约仅只有要需在达]|大约|大概|每年|一年){0,8}"
 )
 _FIGURES = re.compile(

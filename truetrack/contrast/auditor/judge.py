@@ -62,6 +62,9 @@ class Judge:
         if in_catalog := self._catalog.find_styles(name):
             return STYLES.shared(in_catalog, track.styles)
         # The catalog has no such style, so "indie folk" is only a finer word for its "Folk".
+        term = STYLES.find(name)
+        if term and STYLES.shared(term.near[:1], track.styles):
+            return True
         stated = fold(STYLES.label(name, "en"))
         styles = [fold(STYLES.label(style, "en")) for style in track.styles]
         return any(style in stated or stated in style for style in styles)

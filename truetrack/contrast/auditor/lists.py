@@ -34,7 +34,7 @@ LINE = re.compile(
 VERSION = re.compile(rf" ?\((?=[^()\n]{{0,30}}{words('version')})[^()\n]{{1,80}}\)")
 ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
 _SEPARATOR = re.compile(
-    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。()\[\]【】]|--+|(?<= ) |(?<=\w\w\w)\.(?= \d)"
+    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。、()\[\]【】]|--+|(?<= ) |(?<=\w\w\w)\.(?= \d)"
     rf"|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
 )
 _NAME_FIRST = re.compile(r"[A-Z][a-zà-ÿ]\S*(?: (?:& )?[A-Z][a-zà-ÿ]\S*)*")

@@ -77,7 +77,8 @@ def enumerated(text: str) -> Iterator[Mention]:
 
 def unmarked(text: str) -> Iterator[Mention]:
     """Every stretch that a title could fill. Only a few are worth looking for an artist beside."""
-    for start, end in (*_capitalised_stretches(text), *_chinese_stretches(text)):
+    placeholders = (found.span() for found in cue("placeholder").finditer(text))
+    for start, end in (*_capitalised_stretches(text), *_chinese_stretches(text), *placeholders):
         yield Mention("bare", start, end, [reading(text, start, end)])
 
 

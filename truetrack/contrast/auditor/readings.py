@@ -1,11 +1,16 @@
 """Settle, with the catalog's help, which words of a mention are the title and which the artist."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from catalog_data import Track
+from truetrack.contrast.auditor.cues import HAN
 from truetrack.contrast.auditor.facts import Facts
 from truetrack.contrast.auditor.mentions import Mention, Reading
 from truetrack.contrast.auditor.names import Names, same_artist
+
+_CHINESE_PHRASE = re.compile(rf"\W{{1,8}}([{HAN}]{{4,}})(?:[,。!][{HAN}]|[。!])")
 
 
 @dataclass
@@ -18,8 +23,23 @@ class Song:
     facts: Facts = field(default_factory=Facts)
 
 
-def settle(mention: Mention, names: Names, *, artist_first: bool = False) -> Song:
-    """`artist_first` is the habit of the list, for an "A - B" that shows nothing by itself."""
+def settle_all(mentions: list[Mention], text: str, names: Names) -> list[Song]:
+    """Entries of one list are written alike, so the clear ones decide the doubtful ones."""
+    habit: Counter[str | None] = Counter()
+    for mention in mentions:
+        habit[mention.shape] += _lean(mention, names)
+    songs = [_settle(mention, names, habit[mention.shape] > 0) for mention in mentions]
+    # With no capitals to go by, a short description in Chinese looks just like a band.
+    credited = {song.mention.shape for song in songs if names.looks_like_artist(song.artist or "")}
+    for song in songs:
+        if song.tracks and song.artist and song.mention.shape not in credited:
+            phrase = _CHINESE_PHRASE.match(text, song.span[1])
+            if phrase and phrase[1] == song.artist:
+                song.artist = None
+    return songs
+
+
+def _settle(mention: Mention, names: Names, artist_first: bool) -> Song:
     chosen = _choose(mention, names, artist_first)
     artist = _confirmed_artist(chosen, names) or _artist(chosen, names)
     return Song(
@@ -42,7 +62,7 @@ def _choose(mention: Mention, names: Names, artist_first: bool) -> Reading:
             credited = reading.credits and names.is_artist(reading.credits[0].name)
             if credited and reading.title.startswith(f"{usual.title} - "):
                 return reading
-    leaning = lean(mention, names)
+    leaning = _lean(mention, names)
     if (
         flipped
         and names.could_be_title(flipped.title)
@@ -56,7 +76,7 @@ def _choose(mention: Mention, names: Names, artist_first: bool) -> Reading:
     return usual
 
 
-def lean(mention: Mention, names: Names) -> int:
+def _lean(mention: Mention, names: Names) -> int:
     """Above zero if "A - B" seems to put the artist first, below if the title."""
     if not mention.flipped:
         return 0

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from itertools import pairwise
 
 from catalog_data import Catalog
@@ -14,7 +13,7 @@ from truetrack.contrast.auditor.evidence import Evidence
 from truetrack.contrast.auditor.facts import read_facts
 from truetrack.contrast.auditor.mentions import Mention, reading
 from truetrack.contrast.auditor.names import Names
-from truetrack.contrast.auditor.readings import Song, lean, settle
+from truetrack.contrast.auditor.readings import Song, settle_all
 
 
 def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
@@ -54,7 +53,9 @@ def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Men
     for mention in unmarked:
         title = mention.readings[0]
         known = bool(names.tracks(title.title))
-        hinted = text.startswith((" by ", " ("), title.end) or text.endswith("s ", 0, title.start)
+        hinted = text.startswith((" by ", " (", "("), title.end) or text.endswith(
+            "s ", 0, title.start
+        )
         if known or (hinted and not re.search(r" by |[,.(] ?[A-Z][a-z]| - ", title.title)):
             line_start = text.rfind("\n", 0, title.start) + 1
             credits = credits_around(text, title.start, title.end, line_start=line_start)
@@ -66,10 +67,7 @@ def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Men
 def _accept(
     layer: list[Mention], earlier: list[Song], taken: bytearray, text: str, names: Names
 ) -> list[Song]:
-    habit: Counter[str | None] = Counter()
-    for mention in layer:
-        habit[mention.shape] += lean(mention, names)
-    candidates = [settle(m, names, artist_first=habit[m.shape] > 0) for m in layer]
+    candidates = settle_all(layer, text, names)
     marked = [song.span for song in candidates if song.mention.form not in ("line", "bare")]
     context = Context(text, [song.span for song in earlier] + marked)
     # A line's details must not be handed to the next line, which may well be one of them.
@@ -163,11 +161,12 @@ def _put_forward(songs: list[Song], context: Context) -> list[Song]:
             series[-1].append(song)
         else:
             series.append([song])
-    return [
-        song
-        for group in series
-        if not (
-            context.set_aside_before(group[0].mention) or context.set_aside_after(group[-1].mention)
-        )
-        for song in group
-    ]
+    return [song for group in series if not _is_set_aside(group, context) for song in group]
+
+
+def _is_set_aside(series: list[Song], context: Context) -> bool:
+    first, last = series[0], series[-1]
+    if context.set_aside_before(first.mention) or context.set_aside_after(last.mention):
+        return True
+    backed = any(song.tracks or song.facts.bpm or song.facts.price for song in series)
+    return not backed and context.follows_apology(first.mention)
