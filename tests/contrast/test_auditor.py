@@ -102,6 +102,9 @@ def test_each_fault_is_found_in_each_layout(catalog, layout, change, verdict):
         ("可以试试纸飞机乐队的雾中灯塔，很带劲。", "雾中灯塔", OK),
         ("推荐纸飞机乐队的《后来》。", "后来", ABSENT),
         ("1. 《后来》 - 意境悠远，余味绵长。", "后来", OK),
+        ('A playlist in your style:\n1. "Long Rain" by Tin Owls', "Long Rain", ABSENT),
+        ("- 半夜的面包房 纸飞机乐队", "半夜的面包房", ABSENT),
+        ('Songs that avoid vocals:\n1. "Long Rain" by Tin Owls', "Long Rain", ABSENT),
         ("推荐适合夜晚的《后来》。", "后来", OK),
         ("1. **Copper Kite** - Driving drums for a sprint", "Copper Kite", OK),
         ('1. "Copper Kite" by The Lant', "Copper Kite", OK),
@@ -140,6 +143,8 @@ def test_only_facts_about_the_song_are_held_against_it(catalog, description, ver
     [
         'We do not have "Tin Sky", "Stay" or "Long Rain".',
         '"Tin Sky" and "Long Rain" are not in our catalog.',
+        'Not available:\n- "Tin Sky" by Tin Owls',
+        "以下歌曲不在曲库中：\n- 《纸月》",
         "曲库里没有《纸月》，也找不到《后来》。",
         '<think>Maybe "Copper Kite" by The Lantern Moths?</think>What is it for?',
         'Look for the album "Tin Sky", or search for "Dinner Jazz".',

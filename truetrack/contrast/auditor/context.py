@@ -21,6 +21,9 @@ _SERIES = re.compile(
     r"(?: by [^,\n]{1,40}?)?(?: ?\([^()\n]{0,40}\))?[* ]*"
     r"(?:,? (?:and|or|nor) |, |、|,?(?:和|与|或者?|以?及)|)[* ]*(?:[^\n,]{1,30}(?:的|['’]s ))?"
 )
+_ASIDE_HEADING = re.compile(
+    rf"{words('aside_after', 'left_out')}(?: (?:in|from) [\w ]{{1,30}}|[ 中里内的]*{words('songs')}?):$"
+)
 _JOINT = re.compile(r"[,;、]| and | or | then |[和与或及]")
 _CAPTION = re.compile(r"[^*]{0,8}\*\*[^*]+\*\*[: ]*|.*:[* ]*")
 _FIELD = re.compile(rf"[* _]*(?:{words(*LABELS)}[^:\n]{{0,16}}:|(?i:by) |[¥$]?\d)")
@@ -87,14 +90,14 @@ class Context:
             return False
         if cue("guidance").search(_last_clause(introduction)):
             return True
-        return bool(cue("not_a_song").search(introduction)) and not cue("song").search(introduction)
+        other = cue("other_list").search(introduction)
+        return bool(other) and not cue("songs").search(introduction)
 
     def set_aside_before(self, mention: Mention) -> bool:
         """As in: we do not have "X"."""
         if mention.shape is not None:  # An entry goes by its list's heading: "Not available:".
             heading = _last_clause(self.introduction(mention))
-            aside = heading.endswith(":") and cue("aside_after", "left_out").search(heading)
-            return bool(aside) and not cue("offer").search(heading)
+            return bool(_ASIDE_HEADING.search(heading)) and not cue("doubt").search(heading)
         clause = _last_clause(self.before(mention))
         found = [*cue("aside_before", "left_out").finditer(clause)]
         return bool(found) and not re.search(f"□|{words('offer')}", clause[found[-1].end() :])

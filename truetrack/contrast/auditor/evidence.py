@@ -91,7 +91,9 @@ class Evidence:
             return False
         if figures == 2:
             return True
-        if song.artist and names.is_artist(song.artist):
+        if song.artist and (
+            names.is_artist(song.artist) or self._continues_list or (quoted and figures)
+        ):
             return True
         if self.context.lists_other_things(song.mention) or self._rest_of_line.endswith("?"):
             return False

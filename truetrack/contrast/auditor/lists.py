@@ -34,8 +34,8 @@ LINE = re.compile(
 VERSION = re.compile(rf" ?\((?=[^()\n]{{0,30}}{words('version')})[^()\n]{{1,80}}\)")
 ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
 _SEPARATOR = re.compile(
-    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。、()\[\]【】]|--+|(?<= ) |(?<=\w\w\w)\.(?= \d)"
-    rf"|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
+    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。、()\[\]【】]|--+|(?<= ) "
+    rf"|(?<=\w\w\w)\.(?= \d)|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
 )
 _NAME_FIRST = re.compile(r"[A-Z][a-zà-ÿ]\S*(?: (?:& )?[A-Z][a-zà-ÿ]\S*)*")
 _STRONG = re.compile(r"[-–—|\t/·•~]|by")
@@ -112,7 +112,9 @@ def _run(text: str, pieces: list[_Piece], first: int, stop: int) -> Reading:
     credits = [Credit(piece.text, "beside") for piece in pieces[:first][-1:]]
     if stop < len(pieces):
         artist = pieces[stop]
-        in_slot = _STRONG.search(artist.before) or ("(" in artist.before and " " in artist.text)
+        spaced = artist.before.isspace() and not artist.after.strip()  # Chinese needs no dash.
+        bracketed = "(" in artist.before and " " in artist.text
+        in_slot = _STRONG.search(artist.before) or spaced or bracketed
         standing: Standing = "stated" if "by" in artist.before else "slot" if in_slot else "beside"
         credits.insert(0, Credit(artist.text, standing))
     return reading(text, pieces[first].start, pieces[stop - 1].end, *credits)
