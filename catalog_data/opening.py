@@ -47,8 +47,9 @@ def open_catalog(
         if entry and (database := _open_cached(entry)):
             return Catalog(source.name, database)
         return _import(source, entry, *options, progress or (lambda stage, fraction: None))
-    except OSError as error:
-        raise CatalogError("system", name=source.name, cause=error.strerror or error) from error
+    except (OSError, duckdb.IOException) as error:
+        cause = getattr(error, "strerror", error)
+        raise CatalogError("system", name=source.name, cause=cause) from error
     except CatalogError as error:
         error.values["name"] = source.name
         raise

@@ -44,7 +44,7 @@ class Vocabulary:
         return [found for part in parts for found in part] if all(parts) else []
 
     def respell(self, names: Iterable[str]) -> list[str]:
-        return [found for name in names for found in self.find(name) or [name]]
+        return list(dict.fromkeys(found for name in names for found in self.find(name) or [name]))
 
     def nearest(self, name: str) -> list[str]:
         """A few of the catalog's names to offer for one that it lacks: kin, then look-alikes."""

@@ -45,8 +45,8 @@ def build(
                 "sample_prices": bool(re.search("sample|示例", chosen.get("price", "").lower())),
             }
             write_catalog(work, target, facts)
-    except duckdb.IOException as error:
-        raise OSError(str(error)) from error
+    except duckdb.IOException:
+        raise  # The disk's fault and not the file's.
     except (duckdb.Error, CalamineError, BadZipFile, RecursionError) as error:
         cause = str(error).partition("\n")[0].replace(str(folder), "")[:200]
         raise CatalogError("damaged", cause=cause) from error

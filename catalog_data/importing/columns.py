@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from catalog_data.errors import CatalogError
 from catalog_data.glossary import DATA, fold, simplified
+from catalog_data.limits import MAX_COLUMNS
 from catalog_data.money import SIGNS
 from catalog_data.report import FIELDS
 
@@ -47,14 +48,13 @@ def _recognise(header: str) -> tuple[str, int] | None:
             if found and found[0] in ("price", "duration_s"):
                 return found
     # In nested records "features.tempo" is the tempo, but "album.name" is not the title.
-    parent, dot, leaf = header.rpartition(".")
+    parent, dot, leaf = header[:100].rpartition(".")
     if dot and (found := _recognise(leaf)):
         is_foreign = found[0] in ("title", "id", "audio_url") or "album" in parent.lower()
         if not is_foreign or fold(parent) in ("track", "song", "attributes", "fields", "metadata"):
             return found[0], found[1] + 100
-    if fold(leaf) in ("amount", "value") and dot:
-        return _recognise(parent)
-    return None
+    # "artists.name" and "price.amount" are what their parent is.
+    return _recognise(parent) if dot and fold(leaf) in ("name", "amount", "value") else None
 
 
 def header_score(cells: Sequence[str], named: Collection[str]) -> int:
@@ -65,6 +65,8 @@ def header_score(cells: Sequence[str], named: Collection[str]) -> int:
 
 def tell_apart(headers: Sequence[str]) -> list[str]:
     """Give every column a name of its own, so that the user can map it."""
+    if len(headers) > MAX_COLUMNS:
+        raise CatalogError("too_many_columns", limit=MAX_COLUMNS)
     names: list[str] = []
     for number, header in enumerate(headers, 1):
         name = " ".join(header.replace("\ufeff", "").split())[:200] or f"column {number}"

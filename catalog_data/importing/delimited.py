@@ -17,7 +17,7 @@ from catalog_data.database import literal
 from catalog_data.errors import CatalogError
 from catalog_data.importing.columns import header_score
 from catalog_data.importing.workspace import Table, Workspace
-from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS
+from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_ROWS
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252"]
 _SEPARATORS = "\t,;|，"
@@ -130,6 +130,9 @@ def read_delimited(
         if words := words.strip(header.separator + ' "'):
             work.note("above_header", words, line=line)
     _refuse_long_lines(body, header.last_line + 1)
+
+    if body.count("\n") > MAX_ROWS:
+        raise CatalogError("too_many_rows", limit=MAX_ROWS)
 
     body = _requote(body, header.separator).replace("\0", " ")
 

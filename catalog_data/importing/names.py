@@ -39,5 +39,5 @@ def _split(cell: str, identity: Callable[[str], str]) -> list[str]:
     for piece in _SEPARATOR.split(cell):
         is_whole = "/" not in piece or identity(piece) in ("singersongwriter", "randb", "na")
         names += [piece] if is_whole else piece.split("/")
-    names = [" ".join(name.strip(_WRAPPING).removeprefix("& ").split()) for name in names]
+    names = [" ".join(name.strip(_WRAPPING).removeprefix("& ").split())[:200] for name in names]
     return [name for name in names if fold(name) not in _NO_NAME and name != "-"]

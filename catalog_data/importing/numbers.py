@@ -11,6 +11,7 @@ from catalog_data.money import currency_of
 AMBIGUOUS = r"[1-9]\d{0,2}[.,]\d{3}"
 """Thousands or three decimals: only the rest of the column can tell."""
 
+_LONGEST = 200  # No number is longer, and the patterns below backtrack.
 _NUMBER = r"\d(?:[\d.,'’]|\s(?=\d{3}))*|[.,]\d+"
 _GROUPED = re.compile(r"\d+|\d{1,3}(?:([.,'’ ])\d{2,3}(?=\1))*[.,'’ ]\d{3}")
 _FREE = ("free", "gratis", "freeofcharge", "nocharge", "免费")
@@ -31,6 +32,8 @@ CLOCK = re.compile(
 
 def plain(cell: str) -> str:
     """Lower case, half width and simplified, with no apostrophe of a spreadsheet in front."""
+    if len(cell) > _LONGEST:
+        return ""
     return simplified(unicodedata.normalize("NFKC", cell)).lower().strip().removeprefix("'")
 
 
@@ -69,7 +72,7 @@ def seconds(cell: str, unit: float, mark: str | None, *, shifted: bool) -> float
     if found := re.fullmatch(rf"({_NUMBER})\s*(ms|毫秒)?", text):
         amount = number(found[1], mark)
         return amount and amount * (0.001 if found[2] else unit)
-    if found := _LENGTH.fullmatch(text.replace(" ", "").replace(",", ".")):
+    if text and (found := _LENGTH.fullmatch(text.replace(" ", "").replace(",", "."))):
         parts = [number(part or "0", ".") for part in found.groups()]
         if None not in parts:
             return sum(

@@ -27,8 +27,9 @@ def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
         try:
             records = _choose_list(work, json.loads(text, strict=False), named)
         except json.JSONDecodeError as error:
-            where = {"line": error.lineno, "column": error.colno, "cause": error.msg.lower()}
-            raise CatalogError("bad_json", headers=(), **where) from error
+            raise CatalogError(
+                "bad_json", line=error.lineno, column=error.colno, cause=error.msg.lower()
+            ) from error
         _load_lines(work, "\n".join(map(json.dumps, records)))
     is_record = "CASE WHEN starts_with(ltrim(text), '{') THEN json_valid(text) ELSE false END"
     numbered = "(SELECT rowid + 1 AS line, text FROM texts)"
@@ -38,19 +39,25 @@ def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
 
 def _load_lines(work: Workspace, text: str) -> None:
     # Read as text and not as JSON, so that a broken line costs one track and keeps its number.
-    lines = f"""read_csv({work.save_lines(text)}, auto_detect = false, columns = {{text: 'TEXT'}},
-        delim = '\x01', quote = '', new_line = '\\n', strict_mode = false, skip = 1)"""
-    work.run(f"CREATE TABLE texts AS SELECT rtrim(text, ', ' || chr(9)) AS text FROM {lines}")
+    lines = f"""read_csv({work.save_lines(text)}, auto_detect = false, header = true,
+        columns = {{text: 'TEXT'}}, delim = chr(1), quote = '', escape = '')"""
+    _load(work, "rtrim(text, ', ' || chr(9))", lines)
 
 
 def _load_array(work: Workspace, text: str) -> bool:
     """Let DuckDB read an array record by record, in little memory. False if it cannot."""
     records = f"read_json_objects({work.save_lines(text)}, format = 'array')"
     try:
-        work.run(f"CREATE TABLE texts AS SELECT json::TEXT AS text FROM {records}")
+        _load(work, "json::TEXT", records)
     except duckdb.InvalidInputException:
         return False
     return True
+
+
+def _load(work: Workspace, text: str, source: str) -> None:
+    select = f"SELECT {text} AS text FROM {source} LIMIT {MAX_ROWS + 1}"
+    if work.value(f"CREATE TABLE texts AS {select}") > MAX_ROWS:
+        raise CatalogError("too_many_rows", limit=MAX_ROWS)
 
 
 def _choose_list(work: Workspace, document: Any, named: Collection[str]) -> list[Any]:

@@ -7,7 +7,7 @@ from catalog_data.errors import CatalogError
 from catalog_data.importing import columns
 from catalog_data.importing.values import Converter
 from catalog_data.importing.workspace import Table, Workspace
-from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_ROWS
+from catalog_data.limits import MAX_CELL_CHARACTERS
 from catalog_data.report import FIELDS
 from catalog_data.track import Track
 
@@ -16,7 +16,7 @@ _NOTHING = (
     *("unknown", "unknown artist", "<unknown>", "undefined", "set()", "[]", "未知", "暂无"),
 )
 # Terminal colours, control characters, and marks that would turn a title's letters around.
-_INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x1a\x1c-\x1f\x7f-\x9f\x{200b}\x{2028}-\x{202e}\x{feff}]+|\x1b"
+_INVISIBLE = r"\x1b\[[0-9;]*m|(?:[\x00-\x1f\x7f-\x9f\x{200b}\x{2028}-\x{202e}\x{feff}] *)+"
 _REMARK = (
     r"(?i)(grand |sub)?(totals?|sum)([:：].*| \d.*)?|(合计|总计|小计|共计?\s*\d).*"
     r"|(#|//) .*|\(?\d+ (rows?|tracks|songs|records).*|```.*"
@@ -35,8 +35,6 @@ def read_cells(
     work: Workspace, table: Table, headers: list[str], mapping: Mapping[str, str]
 ) -> dict[str, str]:
     """Make the table `cells`, with a column of text for each field. Return each field's header."""
-    if len(headers) > MAX_COLUMNS:
-        raise CatalogError("too_many_columns", limit=MAX_COLUMNS)
     candidates = columns.candidates(headers, mapping)
     read = {
         f"{field}_{n}": (field, table.cells[n]) for field in candidates for n in candidates[field]
@@ -50,7 +48,7 @@ def read_cells(
         CREATE TABLE cells AS SELECT line::INTEGER AS line, overflows, excerpt, {cleaned}
         FROM (SELECT line, overflows, {excerpt}, {raw} FROM ({table.source}))
     """)
-    _refuse_oversized(work, list(read))
+    _refuse_long_cells(work, list(read))
 
     counts = work.run(f"SELECT {', '.join(f'count({name})' for name in read)} FROM cells")[0]
     is_filled = dict(zip(read, counts, strict=True))
@@ -70,9 +68,7 @@ def read_cells(
     return chosen
 
 
-def _refuse_oversized(work: Workspace, names: list[str]) -> None:
-    if work.value("SELECT count(*) FROM cells") > MAX_ROWS:
-        raise CatalogError("too_many_rows", limit=MAX_ROWS)
+def _refuse_long_cells(work: Workspace, names: list[str]) -> None:
     is_long = " OR ".join(f"length({name}) > {MAX_CELL_CHARACTERS}" for name in names)
     if line := work.value(f"SELECT min(line) FROM cells WHERE {is_long}"):
         raise CatalogError("cell_too_long", line=line, limit=MAX_CELL_CHARACTERS)

@@ -14,8 +14,8 @@ from catalog_data.importing import numbers
 from catalog_data.importing.workspace import Workspace
 from catalog_data.money import DEFAULT_CURRENCY, can_mean, currency_of
 
-_YES = {"true", "t", "yes", "y", "1", "10", "x", "✓", "✔", "√", "是", "有", "wahr", "vrai", "ja"}
-_NO = {"false", "f", "no", "n", "0", "00", "否", "不是", "无", "没有", "falsch", "faux", "nein"}
+_YES = {"true", "t", "yes", "y", "1", "x", "✓", "✔", "√", "是", "有", "wahr", "vrai", "ja"}
+_NO = {"false", "f", "no", "n", "0", "否", "不是", "无", "没有", "falsch", "faux", "nein"}
 _WORDS = {
     "instrumental": dict.fromkeys(("instrumental", "novocals", "纯音乐", "无人声", "器乐"), True)
     | dict.fromkeys(("vocal", "vocals", "male", "female", "人声", "有人声", "男声", "女声"), False),
