@@ -1,6 +1,6 @@
 """Find the songs that a text puts forward, and judge each against the catalog, with no model.
 
-records, lists, prose    where the layout suggests a title: mentions
+records, lists, prose    where the layout suggests a title (credits: and an artist)
 readings, evidence       which words are title and artist, and whether it is a song at all
 context, facts, songs    which words belong to each song, and what they state
 judge, answers           the verdict on each song, and notes on the whole answer

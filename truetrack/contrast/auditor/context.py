@@ -22,7 +22,8 @@ _SERIES = re.compile(
     r"(?:,? (?:and|or|nor) |, |、|,?(?:和|与|或者?|以?及)|)[* ]*(?:[^\n,]{1,30}(?:的|['’]s ))?"
 )
 _ASIDE_HEADING = re.compile(
-    rf"{words('aside_after', 'left_out')}(?: (?:in|from) [\w ]{{1,30}}|[ 中里内的]*{words('songs')}?):$"
+    rf"{words('aside_after', 'left_out')}"
+    rf"(?: (?:in|from) [\w ]{{1,30}}|[ 中里内的]*{words('songs')}?):$"
 )
 _JOINT = re.compile(r"[,;、]| and | or | then |[和与或及]")
 _CAPTION = re.compile(r"[^*]{0,8}\*\*[^*]+\*\*[: ]*|.*:[* ]*")

@@ -98,9 +98,7 @@ class Evidence:
         if self.context.lists_other_things(song.mention) or self._rest_of_line.endswith("?"):
             return False
         if song.artist:
-            backed = (
-                figures or quoted or self._continues_list or names.looks_like_artist(song.artist)
-            )
+            backed = figures or quoted or names.looks_like_artist(song.artist)
             return bool(backed) or not doubtful
         if quoted:
             return not doubtful and bool(

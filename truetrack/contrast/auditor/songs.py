@@ -15,6 +15,8 @@ from truetrack.contrast.auditor.mentions import Mention, reading
 from truetrack.contrast.auditor.names import Names
 from truetrack.contrast.auditor.readings import Song, settle_all
 
+_SEVERAL_NAMES = re.compile(r" by |[,.(] ?[A-Z][a-z]| - ")
+
 
 def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
     """The songs in order, and the text with every title hidden. `text` is a `readable` one."""
@@ -48,15 +50,14 @@ def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
 
 
 def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Mention]:
-    """Those that the catalog knows or that have an artist, the known and the longest first."""
+    """Those that the catalog knows, then those with an artist or facts; the longest first."""
     kept = []
     for mention in unmarked:
         title = mention.readings[0]
         known = bool(names.tracks(title.title))
-        hinted = text.startswith((" by ", " (", "("), title.end) or text.endswith(
-            "s ", 0, title.start
-        )
-        if known or (hinted and not re.search(r" by |[,.(] ?[A-Z][a-z]| - ", title.title)):
+        owned = text.endswith(("'s ", "’s "), 0, title.start)
+        hinted = owned or text.startswith((" by ", " (", "("), title.end)
+        if known or (hinted and not _SEVERAL_NAMES.search(title.title)):
             line_start = text.rfind("\n", 0, title.start) + 1
             credits = credits_around(text, title.start, title.end, line_start=line_start)
             mention.readings = [reading(text, title.start, title.end, *credits)]
@@ -67,10 +68,11 @@ def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Men
 def _accept(
     layer: list[Mention], earlier: list[Song], taken: bytearray, text: str, names: Names
 ) -> list[Song]:
+    """The songs of one layer. Their words, and those of albums and the like, become `taken`."""
     candidates = settle_all(layer, text, names)
     marked = [song.span for song in candidates if song.mention.form not in ("line", "bare")]
     context = Context(text, [song.span for song in earlier] + marked)
-    # A line's details must not be handed to the next line, which may well be one of them.
+    # A description ends at the next likely song. A line with no artist may be one of its details.
     rivals = [
         song for song in candidates if song.mention.form != "line" or song.artist or song.tracks
     ]
@@ -90,7 +92,7 @@ def _accept(
         previous = accepted[-1] if accepted else None
         if Evidence(song, previous, has_entries, context, names).shows_a_song():
             accepted.append(song)
-            start, end = mention.extent()
+            start, end = mention.start, max(mention.extent()[1], song.span[1])
             _take(taken, start, end)
             near = max(context.line(start).start(), start - 60), end + 80
             if song.artist and (found := text.find(song.artist, *near)) >= 0:
@@ -150,7 +152,7 @@ def _describe(songs: list[Song], text: str, context: Context, names: Names) -> N
 def _until_total(words: str) -> str:
     """From the clause that says "in total" or "together", the words are about the whole list."""
     total = cue("total").search(words)
-    return re.sub(r"[^,;。\n()]{0,40}\Z", "", words[: total.start()]) if total else words
+    return re.sub(r"[^,;。\n()|–—-]{0,40}\Z", "", words[: total.start()]) if total else words
 
 
 def _put_forward(songs: list[Song], context: Context) -> list[Song]:
