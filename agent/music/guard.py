@@ -74,7 +74,9 @@ def _has_grounds(name: str, value: Any, open_: list[Finding], reading: Reading) 
         return True
     if any(finding.assumed and name in finding.limits for finding in open_):
         return True
-    if name in MONEY:  # Never assumed, though words unknown to the reader may mean "free" or "less".
+    if (
+        name in MONEY
+    ):  # Never assumed, though words unknown to the reader may mean "free" or "less".
         return reading.unread and (value == 0 or name in reading.carried)
     if name in SCALES and name not in TEMPO:
         return reading.unread or (name, value) == ("count", 1)

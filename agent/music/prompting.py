@@ -34,7 +34,9 @@ def prompt_for(request: Request, *, takes_grammar: bool) -> Prompt:
         return Prompt(_messages("server", _menu(catalog, SERVER_MENU), asked))
     if request.reading is None:
         asked = [*_state(request.visit, titles=0), request.text]
-        return Prompt(_messages("unaided", _menu(catalog, EMBEDDED_MENU), asked), any_call(registry))
+        return Prompt(
+            _messages("unaided", _menu(catalog, EMBEDDED_MENU), asked), any_call(registry)
+        )
     glossed = f"{request.reading.gloss} {_settled(request.reading)}".strip()
     grammar = one_of(calls_on_offer(request.reading))
     return Prompt(_messages("aided", {}, [glossed]), grammar)

@@ -1,13 +1,14 @@
 """From a request to an answer: the reader narrows, the model chooses, and code does the rest."""
 
 import asyncio
+import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from agent.conversation import Ending
-from agent.llm import ChatModel, Completion, Message
+from agent.llm import ChatModel, Completion, Message, ToolCall
 from agent.loop import Agent, Run
 from agent.music.answer import Answer
 from agent.music.prompting import prompt_for, write_up
@@ -88,7 +89,9 @@ def _conclude(run: Run, request: Request) -> Answer:
         return Answer(status="error", text=text, language=language, filters=visit.filters)
     if run.pending:
         tracks = chosen_tracks(run.pending.arguments, request)
-        text = say("shortlist.confirm", language, titles=quoted((t.title for t in tracks), language))
+        text = say(
+            "shortlist.confirm", language, titles=quoted((t.title for t in tracks), language)
+        )
         asking = Answer(status="clarify", text=text, language=language, filters=visit.filters)
         return asking.replace(pending=run.pending)
 
@@ -154,4 +157,8 @@ class _Opening:
         if self.text is None and self.model:
             return await self.model.complete(messages, **options)
         text, self.text = self.text, None
-        return Completion(content=text or "")
+        try:  # A whole assistant message, as a server sends a native call.
+            functions = [call["function"] for call in json.loads(text or "")["tool_calls"]]
+            return Completion(tool_calls=[ToolCall(**function) for function in functions])
+        except (ValueError, TypeError, LookupError, RecursionError):
+            return Completion(content=text or "")

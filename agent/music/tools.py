@@ -96,13 +96,12 @@ def _question(filters: Filters, context: Request) -> Answer | None:
     """A question back, if the limits cannot be used. Those not in doubt stay in force."""
     catalog, language, reading = context.visit.catalog, context.language, context.reading
     limits = filters.stated()
-    clashes = [({a: limits[a]}, {b: limits[b]}) for a, b in filters.conflicts()]
-    clashes += [reading.clash] if reading and reading.clash else []
-    if clashes:
-        sides = [pair for side in clashes[0] for pair in side.items()]
-        first, second = (limit_label(*pair, catalog, language) for pair in sides)
-        text = say("question.conflict", language, first=first, second=second)
-        doubted = [name for clash in clashes for side in clash for name in side]
+    doubted = [name for pair in filters.conflicts() for name in pair]
+    sides = [limit_label(name, limits[name], catalog, language) for name in doubted]
+    if reading and reading.clash:
+        sides = [quoted([words], language) for words in reading.clash]
+    if sides:
+        text = say("question.conflict", language, first=sides[0], second=sides[1])
     elif reading and reading.foreign_sum:
         foreign = quoted([reading.foreign_sum], language)
         text = say("question.currency", language, currency=catalog.currency, sum=foreign)

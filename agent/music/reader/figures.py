@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from agent.music.reader.quantities import YEARS, Quantity
+from agent.music.reader.quantities import TEMPOS, YEARS, Quantity
 from agent.music.reader.reading import Figure, Finding, Limits, Reading
 from agent.music.reader.tokens import Clause
 from catalog_data import Filters
@@ -22,6 +22,7 @@ def read_figures(
     quantities: list[Quantity], clauses: list[Clause], text: str, currency: str, reading: Reading
 ) -> None:
     nudges = [t.cues["nudge"] for clause in clauses for t in clause if t.has("nudge")]
+    budgets: list[tuple[Quantity, Finding]] = []
     for q in quantities:
         words = text[q.first.start : q.last.end]
         figure = Figure(words, q.values)
@@ -30,15 +31,22 @@ def read_figures(
             continue
         is_said = bool(q.kind)
         q.kind = q.kind or _likely_kind(q, nudges, reading.carried, quantities)
-        finding = None if _is_aside(q) else _finding(q, reading.carried, quantities)
-        if finding and q.kind == "money" and q.cues.get("currency") not in (None, "local", currency):
+        finding = None if _is_aside(q) else _finding(q, reading.carried, clauses)
+        if (
+            finding
+            and q.kind == "money"
+            and q.cues.get("currency") not in (None, "local", currency)
+        ):
             reading.foreign_sum = words
         elif finding and _is_valid(finding.limits):
             plain = finding.plain and is_said
             reading.findings.append(replace(finding, figure=figure, plain=plain))
+            budgets += [(q, reading.findings[-1])] if "budget" in finding.limits else []
         elif any(char.isdigit() for char in words) or q.values[-1] > 9:
             reading.spare.append(figure)
-    _part_budgets(reading)
+    if len(budgets) > 1:
+        _one_budget(budgets, reading)
+    reading.clash = _floor_above_cap(quantities)
 
 
 def _is_valid(limits: Limits) -> bool:
@@ -53,18 +61,26 @@ def _is_aside(q: Quantity) -> bool:
     """A figure of the past, of the user's own business, or one that they take back."""
     if q.first.negated and not q.bound:
         return q.before.has("not") or q.first.has("rejected")
+    if q.kind == "length" and q.values[-1] > 4 * 3600 and not q.clause.has("list", "want"):
+        return True  # Opening hours.
     asides = [token for token in q.clause if token.has("aside")]
     if not asides or q.kind == "count":
         return bool(asides) and (q.values[-1] <= 2 or not q.clause.has("want"))
     # "Last year 9000 this year 2500": the aside reaches only as far as the next cue of the present.
     present = [t for t in q.clause if t.has("period", "want") or t.text in ("budget", "预算")]
-    return not any(asides[-1].start < t.start < q.first.start and not t.has("label") for t in present)
+    return not any(
+        asides[-1].start < t.start < q.first.start and not t.has("label") for t in present
+    )
 
 
 def _likely_kind(q: Quantity, nudges: list[str], in_force: Limits, others: list[Quantity]) -> str:
     """What a number with no unit and no topic is, by its size and its company."""
     value, clause = q.values[-1], q.clause
-    if q.first.incidental and not q.bound and not q.before.has("purpose") and not q.cues:
+    is_range = len(q.values) == 2 and q.like_a_tempo
+    # With nothing to tell what it is, a number must have its clause almost to itself.
+    is_alone = clause.is_read and not clause.has("setting", "session", "measure")
+    is_alone |= q.after.has("edge", "purpose", "filler") and q.before.has("style", "want", "target")
+    if q.before.has("everything") or not (is_range or is_alone or q.bound or value > TEMPOS.stop):
         return "other"
     if "scope" in q.cues:
         is_count = q.cues["scope"] == "total" and value <= MOST_BARE_COUNT and not q.bound
@@ -72,30 +88,30 @@ def _likely_kind(q: Quantity, nudges: list[str], in_force: Limits, others: list[
     for kind in map(NUDGED.get, nudges):
         if kind == "money" or (kind == "tempo" and value < 300):
             return kind
-    if len(q.values) == 2 and q.like_a_tempo:
-        return "tempo"
-    if not (q.bound or clause.is_read) or (value in YEARS and value % 100 and not q.bound):
-        return "other"
     if q.like_a_tempo:
         has_tempo = any(other.kind == "tempo" and other.bound in ("", q.bound) for other in others)
         only_money = "max_price" in in_force and not {"bpm_min", "bpm_max"} & in_force.keys()
-        return "money" if has_tempo or only_money else "tempo"
-    if value > MOST_BARE_COUNT:
-        return "money"
+        return "money" if (has_tempo or only_money) and not is_range else "tempo"
+    if value > TEMPOS.stop:
+        is_year = value in YEARS and value % 100
+        is_round = value % 50 == 0 and q.after.has("edge", "purpose") and not q.first.incidental
+        is_sum = is_alone or (is_round and q.last.text != "K")  # 4K is a picture's size.
+        return "money" if q.bound or (is_sum and not is_year) else "other"
     follows_length = any(other.kind == "length" and other.clause is clause for other in others)
-    asked = clause.has("want", "more", "keep") or q.after.has("style", "mood") or len(clause) == 1
+    asked = clause.has("want", "more", "keep", "style", "mood") or len(clause) == 1
     is_pronoun = value == 1 and not q.before.has("want")
-    return "count" if asked and not is_pronoun and not follows_length else "other"
+    is_label = q.after.text == "A" or q.first.text[0] == "0" or clause.has("wish", "join")
+    return "count" if asked and not (is_pronoun or follows_length or is_label) else "other"
 
 
-def _finding(q: Quantity, in_force: Limits, others: list[Quantity]) -> Finding | None:
+def _finding(q: Quantity, in_force: Limits, clauses: list[Clause]) -> Finding | None:
     match q.kind:
         case "tempo":
             return _tempo(q, in_force)
         case "money":
             return _money(q, in_force)
         case "length":
-            return _length(q, in_force, others)
+            return _length(q, in_force, any(clause.has("list") for clause in clauses))
         case "count":
             is_one = len(q.values) == 1
             return Finding({"count": round(q.values[-1])}, plain=is_one and q.clause.is_read)
@@ -112,7 +128,9 @@ def _change(q: Quantity) -> float:
         nudge = word.cues.get("nudge") if q.kind == "money" or q.values[0] < 40 else None
         if word.has("raise") or nudge in ("faster", "longer"):
             return q.values[0]
-        if word.has("lower") or (nudge and (word is q.after or word.is_chinese or q.kind != "money")):
+        if word.has("lower") or (
+            nudge and (word is q.after or word.is_chinese or q.kind != "money")
+        ):
             return -q.values[0]
     return 0
 
@@ -127,9 +145,7 @@ def _tempo(q: Quantity, in_force: Limits) -> Finding:
     if low < high:
         return Finding({"bpm_min": low, "bpm_max": high}, plain=not q.first.negated)
     sure = q.clause.is_read
-    bound = q.bound or ("min" if q.before.has("between") else "max" if q.before.has("range") else "")
-    if q.before.is_chinese and not q.bound:  # 调到 120 names a tempo, and no end of a range.
-        bound = ""
+    bound = q.bound or ("min" if q.before.text.lower() == "from" else "")
     if bound in ("min", "max"):
         return Finding({f"bpm_{bound}": low}, plain=sure, leeway=1)
     reach = {"around": AROUND_BPM, "exact": 0}.get(bound, BARE_BPM)
@@ -176,14 +192,18 @@ def _implied_scope(q: Quantity, in_force: Limits) -> str:
     return "each" if q.first.has("rejected") or only_cap else "total"
 
 
-def _length(q: Quantity, in_force: Limits, others: list[Quantity]) -> Finding | None:
+def _length(q: Quantity, in_force: Limits, wants_a_list: bool) -> Finding | None:
     low, high = min(q.values), max(q.values)
     clause, scope = q.clause, q.cues.get("scope")
     noun = clause.beside(q.last, 1, ("owner", "topic", "filler", "style", "mood"))
-    is_list = clause.has("list") or noun.has("session", "music") or "total_minutes" in in_force
+    is_list = wants_a_list or noun.has("session", "music") or "total_minutes" in in_force
     if scope == "total" or (scope != "each" and high >= LONGEST_TRACK):
         elsewhere = clause.has("setting") and not clause.has("session", "want", "music")
-        if scope != "total" and not is_list and (elsewhere or not clause.is_read and not q.cues):
+        if (
+            scope != "total"
+            and not is_list
+            and (elsewhere or not (clause.is_read or clause.has("style", "want")))
+        ):
             return None
         plain = clause.is_read and (scope == "total" or clause.has("list")) and low == high
         return Finding({"total_minutes": round((low + high) / 120, 2)}, plain=plain)
@@ -202,12 +222,34 @@ def _length(q: Quantity, in_force: Limits, others: list[Quantity]) -> Finding | 
     return Finding(limits, plain=clause.is_read and not reach, assumed=bool(reach))
 
 
-def _part_budgets(reading: Reading) -> None:
-    """Of two sums for the whole list the later stands, unless the earlier is the plainer."""
-    budgets = [f for f in reading.findings if "budget" in f.limits]
-    if len(budgets) < 2:
-        return
-    kept = max(reversed(budgets), key=lambda finding: finding.plain)
-    reading.findings = [f for f in reading.findings if f not in budgets]
+def _one_budget(sums: list[tuple[Quantity, Finding]], reading: Reading) -> None:
+    """Of two sums for the whole list the later stands, unless only the earlier was understood."""
+    _, kept = max(reversed(sums), key=lambda pair: pair[0].clause.is_read)
+    totals = [pair for pair in sums if pair[0].cues.get("scope") == "total"]
+    for _, finding in sums:
+        reading.findings.remove(finding)
+    if (
+        len(sums) == 2
+        and len(totals) == 1
+        and not any(q.clause.has("keep", "want") for q, _ in sums)
+    ):
+        (_, kept), (part, cap) = sorted(sums, key=lambda pair: pair not in totals)
+        if part.bound and cap.limits["budget"] < kept.limits["budget"]:  # "2000 in all, 300 max"
+            reading.findings += [
+                kept,
+                Finding({"max_price": cap.limits["budget"]}, figure=cap.figure),
+            ]
+            return
     reading.findings.append(replace(kept, plain=False))
-    reading.spare += [f.figure for f in budgets if f is not kept and f.figure]
+    reading.spare += [f.figure for _, f in sums if f is not kept and f.figure]
+
+
+def _floor_above_cap(quantities: list[Quantity]) -> tuple[str, str] | None:
+    """No filter puts a floor under a price, but one above the cap is still a contradiction."""
+    sums = [q for q in quantities if q.kind == "money" and not _is_aside(q)]
+    for floor in (q for q in sums if q.cues.get("bound") == "min"):
+        for cap in (q for q in sums if q is not floor and q.bound != "min"):
+            is_apart = cap.cues.get("scope") == "each" and floor.cues.get("scope") != "each"
+            if cap.values[-1] < floor.values[0] and not is_apart:
+                return floor.clause.text, cap.clause.text
+    return None

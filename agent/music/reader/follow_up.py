@@ -48,6 +48,9 @@ def _lifted(token: Token, clause: Clause) -> tuple[str, ...]:
         return ()
     if token.cues.get("scope") == "each" and not topic:
         return () if any(t.cues.get("topic") == "length" for t in clause) else ("max_price",)
+    ends = {t.cues.get("bound") for t in clause if t.text.lower() not in ("limit", "cap")}
+    if topic in ("tempo", "length") and len(ends & {"min", "max"}) == 1:
+        return (TOPICS[topic]["max" in ends],)
     if topic == "money" and any(each.cues.get("scope") == "each" for each in clause):
         return ("max_price",)
     return ("budget",) if token.text in ("总预算", "budget") else TOPICS.get(topic, ())
@@ -60,7 +63,7 @@ def _nudged(token: Token, clause: Clause, in_force: Limits, shown: Sequence[Trac
         factor = float(token.cues["factor"])
         return {name: max(round(in_force[name] * factor), 1) for name in scaled[:1]}
     pace, nudge = token.cues.get("pace"), token.cues.get("nudge")
-    if clause.has("indifferent") or (pace and token.incidental and token.text.isascii()):
+    if clause.has("indifferent") or (pace and _describes_the_use(token, clause)):
         return {}
     if pace:
         lifted = {name: None for name in TOPICS["tempo"] if name in in_force}
@@ -76,6 +79,14 @@ def _nudged(token: Token, clause: Clause, in_force: Limits, shown: Sequence[Trac
     if nudge == "shorter" and lengths:
         return {"max_seconds": round(mean(lengths) * (1 - LENGTH_STEP))}
     return {"min_seconds": round(mean(lengths) * (1 + LENGTH_STEP))} if nudge and lengths else {}
+
+
+def _describes_the_use(pace: Token, clause: Clause) -> bool:
+    """ "For a quick demo" and "fast food" ask for no tempo."""
+    after = clause.beside(pace, 1)
+    return not after.has("topic", "style", "music", "track") and (
+        pace.incidental or (after.unread and not clause.has("topic"))
+    )
 
 
 def _other_tempo(faster: bool, mildly: bool, in_force: Limits, shown: Sequence[Track]) -> Limits:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import cast
 
 from agent.music.reader.reading import Reading, ReplyKind
+from agent.music.reader.scope import FLAGS
 from agent.music.reader.tokens import Clause, Token
 from catalog_data import Track
 from catalog_data.glossary import fold
 
 _MOST_TELLING_FIRST = ("off_topic", "about", "help", "terms", "thanks", "greeting")
+_TERMS = {"styles", "moods", "instrumental", "clean"}
 _WHEN_NOTHING_IS_KNOWN: list[ReplyKind] = ["unclear", "off_topic", "help", "about"]
 
 
@@ -17,28 +19,32 @@ def read_intent(clauses: list[Clause], reading: Reading) -> None:
     said = {token.cues["chat"] for token in words if token.has("chat")}
     kinds = [cast(ReplyKind, kind) for kind in _MOST_TELLING_FIRST if kind in said]
     asks_back = bool(said - {"thanks", "greeting"})
-    sure = [finding for finding in reading.findings if not finding.rivals or finding.limits.keys() - {"styles"}]
-    is_specific = reading.foreign_sum or reading.clash
-    is_specific = is_specific or any(f.figure or f.limits.keys() & {"title", "artist"} for f in sure)
+    # A word that may be a style which the catalog lacks is no evidence of a search by itself.
+    sure = [f for f in reading.findings if not f.rivals or "styles" not in f.limits]
+    named = {name for finding in sure for name in finding.limits}
     wants = words.has("want", "purpose", "purpose_after")
-    of_music = words.has("music", "track", "wish") or (words.has("setting", "session") and wants)
+    has_use = words.has("setting", "session") and words.has("purpose", "purpose_after")
+    of_music = words.has("music", "track") or has_use or (words.has("wish") and words.is_read)
 
-    if is_specific or (reading.more and not asks_back):
+    if reading.foreign_sum or reading.clash or (reading.more and not asks_back):
         return
-    if sure:
+    if sure and (len(words) > 1 or reading.carried or not words.has("number")):
         # "What is house music?" names a style and asks for none.
-        if asks_back and not any(c.has("want") and not c.has("chat") for c in clauses):
-            reading.replies = kinds[:1]
-            reading.may_search = words.has("want", "track", "purpose", "wish") or not said & {"terms"}
+        about_terms = [c for c in clauses if c.has("style", "mood", *FLAGS)]
+        if named <= _TERMS and about_terms and all(map(_is_a_question, about_terms)):
+            reading.replies, reading.may_search = kinds[:1], wants or words.has("wish", "free")
     elif words.has("reset") and not of_music:
         reading.replies, reading.may_search = ["start_over"], False
     elif asks_back or (kinds and not (of_music and wants)):
         reading.replies, reading.may_search = kinds[:1], False
-    elif of_music:
-        is_request = wants or not reading.unread or bool(reading.findings)
-        reading.replies = [] if is_request else _WHEN_NOTHING_IS_KNOWN
-    else:
-        reading.replies, reading.may_search = _WHEN_NOTHING_IS_KNOWN, bool(reading.findings)
+    elif not of_music or (words.has("question") and not wants):
+        reading.replies, reading.may_search = _WHEN_NOTHING_IS_KNOWN, False
+    elif not (wants or reading.findings or words.is_read):
+        reading.replies = _WHEN_NOTHING_IS_KNOWN
+
+
+def _is_a_question(clause: Clause) -> bool:
+    return any(token.cues.get("chat") in ("terms", "off_topic") for token in clause)
 
 
 def rows_to_shortlist(clauses: list[Clause], shown: Sequence[Track]) -> list[int] | None:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from catalog_data import Catalog
-from catalog_data.glossary import MOODS, STYLES, fold
+from catalog_data.glossary import MOODS, STYLES, Language, fold
 
 Cues = dict[str, str]
 """What a phrase does, such as {"period": "12"}. A cue with no value has an empty one."""
@@ -28,15 +28,28 @@ def key_of(atoms: list[str]) -> str:
 
 
 @cache
+def _phrases(language: Language) -> dict[tuple[str, str], list[str]]:
+    text = files(__package__).joinpath("cues", f"{language}.toml").read_text("utf-8")
+    return {
+        (cue, value): [phrase.strip() for phrase in phrases.replace("\n", " ").split(",")]
+        for cue, entry in tomllib.loads(text).items()
+        for value, phrases in (entry if isinstance(entry, dict) else {"": entry}).items()
+    }
+
+
+@cache
 def cue_table() -> dict[str, Cues]:
     table: dict[str, Cues] = defaultdict(dict)
-    for language in ("en", "zh"):
-        text = files(__package__).joinpath("cues", f"{language}.toml").read_text("utf-8")
-        for cue, entry in tomllib.loads(text).items():
-            for value, phrases in (entry if isinstance(entry, dict) else {"": entry}).items():
-                for phrase in phrases.replace("\n", " ").split(","):
-                    table[key_of(ATOM.findall(phrase))][cue] = value
+    for (cue, value), phrases in (*_phrases("en").items(), *_phrases("zh").items()):
+        for phrase in phrases:
+            table[key_of(ATOM.findall(phrase))][cue] = value
     return dict(table)
+
+
+def in_english(cues: Cues) -> str:
+    """An English word that does the same job: the first in the table. Nothing for a filler."""
+    jobs = (job for job in cues.items() if job[0] not in _ASIDES | {"filler", "owner", "setting"})
+    return next((_phrases("en")[job][0] for job in jobs if job in _phrases("en")), "")
 
 
 def cues_of(key: str) -> Cues:

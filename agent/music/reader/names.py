@@ -13,7 +13,7 @@ from catalog_data.glossary import fold
 LONGEST_NAME = 10
 _QUOTED = re.compile(r"""《([^》]+)》|「([^」]+)」|“([^”]+)”|"([^"]+)"|(?<!\w)'(\w[^']*)'(?!\w)""")
 _NEVER_IN_A_NAME = ("want", "purpose", "purpose_after", "by", "called", "lookup", "style", "edge")
-_NEVER_IN_A_NAME += ("topic", "bpm", "similar", "owner", "music", "track", "currency", "title")
+_NEVER_IN_A_NAME += ("bpm", "similar", "owner", "music", "track", "currency", "title")
 _NEVER_IN_A_NAME += ("artist", "vocals", "instrumental", "keep", "chat", "setting", "session")
 
 
@@ -39,9 +39,13 @@ def mark_names(tokens: list[Token], text: str, catalog: Catalog) -> None:
             continue
         title = titles[key][0].title if key in titles else words
         if (start, end) in quoted:
-            is_term = len(within) == 1 and within[0].has("style", "mood") and text[start - 1] != "《"
-            is_artist = key in artists and key not in titles
-            cues = {} if is_term else {"artist": artists[key]} if is_artist else {"title": title}
+            is_title = key in titles or text[start - 1] == "《"
+            if not is_title and (key in artists or _is_part_of_artist(words, tokens, catalog)):
+                cues = {"artist": artists.get(key, words)}
+            else:
+                cues = (
+                    {"title": title} if is_title or _is_quoted_name(words, within, tokens) else {}
+                )
         elif key in artists and _stands_out(words, within, artists[key]):
             cues = {"artist": artists[key]}
         else:
@@ -49,6 +53,23 @@ def mark_names(tokens: list[Token], text: str, catalog: Catalog) -> None:
             cues = {"title": title, "unquoted": ""} if stands_out else {}
         if cues:
             relabel(tokens, text, start, end, cues)
+    for token in tokens:
+        if token.has("famous"):
+            token.cues = {"artist": token.text}
+
+
+def _is_part_of_artist(words: str, tokens: list[Token], catalog: Catalog) -> bool:
+    return any(token.has("by") for token in tokens) and bool(catalog.artists_like(words))
+
+
+def _is_quoted_name(words: str, within: list[Token], tokens: list[Token]) -> bool:
+    """Quotes also mark a term, or somebody's remark."""
+    if len(within) == 1 and within[0].has("style", "mood", "famous"):
+        return False
+    outside = Clause(token for token in tokens if token not in within)
+    if outside.has("style", "number") and not outside.has("called", "lookup", "by"):
+        return words.istitle()
+    return words.istitle() or not Clause(within).is_read
 
 
 def _stands_out(words: str, tokens: list[Token], name: str) -> bool:
@@ -62,14 +83,16 @@ def _stands_out(words: str, tokens: list[Token], name: str) -> bool:
 
 def read_names(clauses: list[Clause], text: str, catalog: Catalog, reading: Reading) -> None:
     has_style = any("styles" in finding.limits for finding in reading.findings)
+    words = Clause(token for clause in clauses for token in clause)
     for clause in clauses:
         for token in clause:
             for field in ("title", "artist"):
                 if token.has(field) and _is_meant(token, clause, has_style):
-                    _take(field, token.cues[field], [token], clause, catalog, reading)
+                    # "We have X. Something similar" goes on in the next sentence.
+                    _take(field, token.cues[field], [token], words, catalog, reading)
     for clause in clauses:
         for run in _unknown_runs(clause):
-            _read_unknown(run, clause, text, catalog, reading)
+            _read_unknown(run, clause, words, text, catalog, reading)
 
 
 def _is_meant(name: Token, clause: Clause, has_style: bool) -> bool:
@@ -81,16 +104,21 @@ def _is_meant(name: Token, clause: Clause, has_style: bool) -> bool:
     is_capitalised = name.text[0].isupper() and (" " in name.text or not before.has("edge"))
     is_sought = clause.has("lookup", "by", "artist") or len(clause) == 1
     is_whole = not before.unread and not clause.beside(name, 1).unread
-    is_rare = is_capitalised or len(CHINESE.findall(name.text)) >= 4
-    return not name.incidental and (is_rare or (is_sought and is_whole and not has_style))
+    is_long = len(CHINESE.findall(name.text)) >= 4 or (" " in name.text and not has_style)
+    is_rare = is_capitalised or is_long
+    return not before.incidental and (is_rare or (is_sought and is_whole and not has_style))
 
 
 def _take(
     field: str, name: str, run: list[Token], clause: Clause, catalog: Catalog, reading: Reading
 ) -> None:
-    before, after = clause[: clause.index(run[0])], clause.beside(run[-1], 1)
-    is_model = any(token.has("similar") for token in before) or after.has("similar_after")
-    is_denied = run[0].negated or clause.beside(run[0], -1, ("filler", "by", "want")).has("not")
+    before, after = clause.beside(run[0], -1, ("filler",)), clause.beside(run[-1], 1, ("owner",))
+    # "Like" is a comparison only just before the name; "similar" is one anywhere.
+    compares = any(t.has("similar") and t.text.lower() not in ("like", "think") for t in clause)
+    is_model = compares or before.has("similar") or after.has("similar_after")
+    is_model |= clause.has("similar") and before.has("by", "title", "artist", "join")
+    no = clause.beside(run[0], -1, ("filler", "by", "want", "between", "track", "music"))
+    is_denied = run[0].negated or (no.has("not") and no.clause == run[0].clause)
     if not is_model and not is_denied:
         known = catalog.artists([name]) if field == "artist" else catalog.titled([name])
         plain = bool(known) and clause.is_read and not run[0].has("unquoted")
@@ -110,12 +138,12 @@ def _unknown_runs(clause: Clause) -> Iterator[list[Token]]:
         is_capitalised = token.text[:1].isupper() and token is not clause[0] and token.text != "I"
         is_single = token.is_chinese and len(token.text) == 1 and not token.has("join")
         fits = (is_capitalised or is_single) and not token.has(*_NEVER_IN_A_NAME)
-        if token.unread or fits or (run and is_capitalised and token.has("setting", "mood")):
+        if token.unread or fits or (is_capitalised and token.has("setting", "mood")):
             run.append(token)
             continue
         while run and run[0].has("filler", "not", "counter", "also") and run[0].is_chinese:
             run.pop(0)
-        while run and run[-1].has("filler") and run[-1].is_chinese:
+        while run and not run[-1].unread and run[-1].is_chinese:
             run.pop()
         if any(each.unread for each in run):
             yield run
@@ -123,16 +151,21 @@ def _unknown_runs(clause: Clause) -> Iterator[list[Token]]:
 
 
 def _read_unknown(
-    run: list[Token], clause: Clause, text: str, catalog: Catalog, reading: Reading
+    run: list[Token], clause: Clause, request: Clause, text: str, catalog: Catalog, reading: Reading
 ) -> None:
     words = text[run[0].start : run[-1].end]
     stated = {name for finding in reading.findings for name, v in finding.limits.items() if v}
-    if run[0].incidental or clause.has("aside") or not 2 <= len(words) <= 40:
+    is_titled = len(run) > 1 and words.istitle() and not clause.beside(run[0], -1).incidental
+    is_incidental = run[0].incidental and not (is_titled and not run[-1].has("setting"))
+    if is_incidental or clause.has("aside") or not 2 <= len(words) <= 40:
         return
     field = _framed_as(run, words, clause, stated)
+    is_proper = "surname" in cues_of(words[0]) or (words[0].isupper() and run[0] is not clause[0])
+    field = field or ("artist" if request.has("someone") and is_proper else None)
+    may_open = bool(stated) and not reading.carried
     if field and field not in stated:
-        _take(field, words, run, clause, catalog, reading)
-    elif not stated & {"styles", "title", "artist"} and _is_asked_for(run, clause, bool(stated)):
+        _take(field, words, run, request, catalog, reading)
+    elif not stated & {"styles", "title", "artist"} and _is_asked_for(run, clause, may_open):
         if len(words) > 3 or run[0].is_chinese:
             if catalog.artists_like(words):
                 reading.findings.append(Finding({"artist": words}))
@@ -145,17 +178,24 @@ def _framed_as(run: list[Token], words: str, clause: Clause, stated: set[str]) -
     """ "title" or "artist", if the words around a stretch say that it is a name."""
     lead, after = clause.beside(run[0], -1, ("filler",)), clause.beside(run[-1], 1)
     owned = clause.beside(after, 1, ("filler",)) if after.has("owner") else after
-    if lead.has("called"):
-        is_ours = clause.has("setting") and not clause.has("track", "music")
+    if lead.has("called") or after.has("called_after"):
+        is_ours = clause.has("setting") and not clause.has("track", "music", "by")
         return None if is_ours else "artist" if clause.has("by") else "title"
-    if lead.has("by") or (after.has("by") and after.is_chinese):
-        return "artist" if run[0].is_chinese or words[0].isupper() or "styles" not in stated else None
+    is_from = lead.text.lower() == "from" and clause.beside(lead, -1).has(
+        "track", "music", "degree"
+    )
+    if (lead.has("by") or is_from) and not lead.is_chinese:
+        return "artist" if run[0].is_chinese or words[0].isupper() or not stated else None
+    if after.has("by") and after.is_chinese and not clause.has("similar_after"):
+        return "artist"
     if run[0].is_chinese:
         is_person = "surname" in cues_of(words[0]) and len(words) <= 3
         is_quality = clause.beside(run[0], -1).has("degree") or run[0].has("degree")
         is_name = is_person or (len(words) >= 3 and not is_quality and "styles" not in stated)
-        has_work = after.has("owner") and owned.has("music", "title", "track", "edge")
-        return "artist" if is_name and has_work and (is_person or not owned.has("edge")) else None
+        has_work = after.has("owner") and owned.has(
+            "music", "title", "track", *(("edge", "style") * is_person)
+        )
+        return "artist" if is_name and has_work else None
     is_first = run[0] is clause[0] and not after.has("owner")
     if not words[0].isupper() or (is_first and not words.istitle()) or (is_first and len(run) == 1):
         return None
@@ -170,7 +210,9 @@ def _is_asked_for(run: list[Token], clause: Clause, has_limits: bool) -> bool:
     """Whether a stretch stands where a style would: "I need ... for", 有...吗, "..., 120 BPM"."""
     before, after = clause.beside(run[0], -1), clause.beside(run[-1], 1)
     lead = clause.beside(run[0], -1, ("filler", "number"))
-    is_quality = before.has("degree") or after.has("degree") or (after.has("owner") and after.is_chinese)
+    is_quality = (
+        before.has("degree") or after.has("degree") or (after.has("owner") and after.is_chinese)
+    )
     if is_quality or len(run) > (6 if run[0].is_chinese else 3) or clause.has("mood"):
         return False
     is_music = after.has("music", "track") or after.cues.get("topic") == "style"
@@ -179,4 +221,6 @@ def _is_asked_for(run: list[Token], clause: Clause, has_limits: bool) -> bool:
     if lead.has("want", "track") or lead.cues.get("topic") == "style":
         return is_music or ends
     is_opening = lead.has("edge") and clause[0].clause == 0
-    return is_opening and (is_music or (ends and has_limits and not after.has("number")))
+    return is_opening and (
+        is_music or (has_limits and clause.beside(run[-1], 1, ("filler",)).has("edge"))
+    )

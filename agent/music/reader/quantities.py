@@ -58,7 +58,13 @@ def quantities_of(clauses: list[Clause]) -> list[Quantity]:
     found = [_gather(clause) for clause in clauses]
     for at, (clause, quantities) in enumerate(zip(clauses, found, strict=True)):
         _attach(clause, quantities)
-        if not quantities and clause.is_read and not clause.has("style", "indifferent", "remove"):
+        if at and quantities and found[at - 1] and clause[0].has("spread"):
+            found[at - 1][-1].spread = quantities.pop(0).values[0]
+        if (
+            not quantities
+            and clause.is_read
+            and not clause.has("style", "indifferent", "remove", "keep")
+        ):
             _lend(clause, [*found[at + 1 : at + 2], *found[max(at - 1, 0) : at]])
     return [quantity for quantities in found for quantity in quantities]
 
@@ -72,7 +78,7 @@ def _gather(clause: Clause) -> list[Quantity]:
                 found.append(quantity)
     for quantity in found:
         quantity.kind = _kind_by_neighbours(quantity)
-    return [quantity for quantity in found if not _is_article(quantity, found)]
+    return [quantity for quantity in found if not _is_a_rate(quantity, found)]
 
 
 def _amount(clause: Clause, number: Token) -> Quantity:
@@ -82,7 +88,8 @@ def _amount(clause: Clause, number: Token) -> Quantity:
         q.first, q.kind, q.cues["currency"] = q.before, "money", q.before.cues["currency"]
         q.first.negated = number.negated
     if q.after.has("half"):
-        q.values, q.last = (q.values[0] + 0.5,), q.after
+        whole = q.values[0] if number.has("span") else 1
+        q.values, q.last = (q.values[0] + whole * float(q.after.cues["half"]),), q.after
     while q.after.has("times") or q.after.text.lower() in ("hundred", "thousand"):
         q.last = q.after
         times = float(q.last.cues.get("times") or q.last.values[0])
@@ -102,7 +109,7 @@ def _amount(clause: Clause, number: Token) -> Quantity:
         q.kind, q.last = kind, unit
         q.cues |= {cue: unit.cues[cue] for cue in ("currency", "seconds") if unit.has(cue)}
         if unit.has("seconds") and not number.has("span"):
-            half = 0.5 if q.after.has("half") else 0
+            half = float(q.after.cues.get("half", 0))
             q.last = q.after if half else unit
             q.values = tuple((v + half) * float(unit.cues["seconds"]) for v in q.values)
     return q
@@ -158,13 +165,18 @@ def _kind_by_neighbours(q: Quantity) -> str:
     lead = clause.beside(q.first, -1, _LEADS_UP)
     introduced = lead.has("topic", "bpm", "period", "scope") and not lead.has("list")
     suffixed = q.last.text.lower() == "s" or after.text == "'s"
+    if suffixed and value in range(100, 200, 10) and q.before.text.lower() == "the":
+        q.values = (value, value + 9)
+        return "tempo"
     if suffixed and value % 10 == 0 and not introduced and not q.before.has("bound", "item"):
         in_tens = value in YEARS or 50 <= value <= 90 or value == 0
         return "era" if in_tens and len(q.values) == 1 else q.kind
     if after.cues.get("wish") == "era":
         q.last = after
         return "era"
-    if q.before.has("label") and q.before.text != "of" and not q.before.has("period", "want"):
+    if after.has("measure") and not q.kind and not (introduced and value >= 100):
+        return "other"
+    if q.before.has("label") and q.before.text != "of" and not (introduced or q.before.has("want")):
         return q.kind if q.kind in ("money", "tempo") else "other"
     if q.kind or (introduced and (value >= 30 or not after.has("setting"))):
         return q.kind
@@ -177,21 +189,26 @@ def _kind_by_neighbours(q: Quantity) -> str:
     if after.has("counter"):
         q.last = after
         return "count" if value > 1 and q.after.has("style", "mood", "music", "edge") else "other"
-    is_date = after.text.lower().rstrip("s") in ("年", "月", "year", "month") and len(q.values) == 1
+    is_date = after.text.lower().rstrip("s") in ("年", "月", "year", "month") and not q.like_a_tempo
     if is_date and (value < 100 or value in YEARS):
         return "other"
     is_noun = after.unread or (after.has("setting", "session") and not after.has("style"))
     return "other" if is_noun and not (len(q.values) == 2 and q.like_a_tempo) else ""
 
 
-def _is_article(q: Quantity, found: list[Quantity]) -> bool:
-    """In 一首不超过 300 元 and 300 块一首, 一首 is "a track" and counts nothing."""
-    if (q.kind, q.values) != ("count", (1,)) or q.before.has("want") or q.after.has("style", "mood"):
-        return False
-    if not any(other.kind in ("", "money", "length") for other in found):
-        return False
-    q.last.cues["scope"] = "each"
-    return True
+def _is_a_rate(q: Quantity, found: list[Quantity]) -> bool:
+    """In 300 块一首 and 一分钟 120 拍 the "one" is "per": it is made a cue for the other number."""
+    others = [other for other in found if other is not q]
+    if (q.kind, q.values) == ("length", (60,)) and not q.before.has("bound"):
+        if any(other.kind in ("", "tempo", "other") and other.like_a_tempo for other in others):
+            q.last.cues["topic"] = "tempo"
+            return True
+    is_asked = q.before.has("want") or q.after.has("style", "mood")
+    if (q.kind, q.values) == ("count", (1,)) and not is_asked:
+        if any(other.kind in ("", "money", "length") for other in others):
+            q.last.cues["scope"] = "each"
+            return True
+    return False
 
 
 def _attach(clause: Clause, quantities: list[Quantity]) -> None:
@@ -236,7 +253,11 @@ def _attach_bound(token: Token, quantities: list[Quantity]) -> None:
     behind = [q for q in quantities if token.has("bound_after") and -4 <= q.distance(token) < 0]
     ahead = [q for q in quantities if token.has("bound") and 0 < q.distance(token) <= 5]
     is_next = bool(ahead) and ahead[0].distance(token) == 1
-    if behind and not (is_next and (len(behind[-1].values) == 2 or behind[-1].kind == "count")):
+    # In "120 BPM and under 500 yuan" the bound is the next number's.
+    joins = token.text.lower().startswith(("and ", "or "))
+    if behind and not (
+        is_next and (joins or len(behind[-1].values) == 2 or behind[-1].kind == "count")
+    ):
         behind[-1].cues["bound"], behind[-1].bound_word = token.cues["bound_after"], token
     elif ahead:
         q = ahead[0]

@@ -50,8 +50,8 @@ class Reading:
     """The rows to shortlist, if that is what it asks."""
     more: bool = False
     """It asks for tracks other than those shown."""
-    clash: tuple[Limits, Limits] | None = None
-    """Two values that it asks of one filter."""
+    clash: tuple[str, str] | None = None
+    """Two of its clauses that contradict each other, where filters could not hold both."""
     foreign_sum: str | None = None
     wishes: list[str] = field(default_factory=list)
     """Its words for things that no filter holds."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agent.music.reader.figures import read_figures
 from agent.music.reader.follow_up import drop_what_is_replaced, read_changes
 from agent.music.reader.intent import read_intent, rows_to_shortlist
+from agent.music.reader.lexicon import in_english
 from agent.music.reader.names import mark_names, read_names
 from agent.music.reader.quantities import quantities_of
 from agent.music.reader.reading import Reading
@@ -13,6 +14,7 @@ from agent.music.reader.terms import read_terms
 from agent.music.reader.tokens import Clause, clauses_of, normalise, tokenise
 from agent.music.reader.typos import mend
 from catalog_data import Catalog, Filters, Track
+from catalog_data.glossary import STYLES
 
 LONGEST_GLOSS = 120
 """In bytes, which follow a model's tokens more closely than characters do."""
@@ -52,11 +54,20 @@ def read(
 
 def _gloss(text: str, clauses: list[Clause], reading: Reading) -> str:
     """The part of the request that the model has to judge: every token costs it time."""
-    doubts = [f.figure.words for f in reading.findings if f.rivals and f.figure]
-    parts = [text[clause[0].start : clause[-1].end] for clause in clauses]
-    if reading.replies or not reading.findings:
-        parts = [text]
-    else:
-        parts = [part for part in parts if any(words in part for words in doubts)]
-    gloss = " ".join(", ".join(parts).split())
+    if reading.findings and not reading.replies:
+        doubts = [f.figure.words for f in reading.findings if f.rivals and f.figure]
+        clauses = [c for c in clauses if any(d in text[c[0].start : c[-1].end] for d in doubts)]
+    gloss = ", ".join(_in_english(text, clause) for clause in clauses)
+    gloss += "?" if clauses and text.rstrip().endswith("?") else ""
     return gloss.encode("utf-8")[:LONGEST_GLOSS].decode("utf-8", "ignore")
+
+
+def _in_english(text: str, clause: Clause) -> str:
+    """The embedded model barely reads Chinese, so known words are put into English."""
+    pieces, end = [], clause[0].start
+    for token in clause:
+        is_kept = token.unread or not token.is_chinese or token.has("number", "setting")
+        word = STYLES.label(token.cues.get("style", ""), "en") or in_english(token.cues)
+        pieces += [text[end : token.start], token.text if is_kept else f" {word} "]
+        end = token.end
+    return " ".join("".join(pieces).split())

@@ -1,5 +1,7 @@
 """How far a "no" and a "for my ..." reach."""
 
+from itertools import takewhile
+
 from agent.music.reader.tokens import Clause, Token
 
 TERMS = ("style", "mood", "title", "artist")
@@ -12,30 +14,60 @@ _MOST_UNREAD_BETWEEN = 2
 def mark_scopes(clauses: list[Clause]) -> None:
     for at, clause in enumerate(clauses):
         _mark_purpose(clause)
+        styles = [token for token in clause if token.has("style")]
+        if clause.has("swap") and len(styles) == 2 and not clause.has("join", "not"):
+            styles[0].negated, styles[1].incidental = True, False  # "Swap jazz for funk"
+            styles[1].cues["also"] = ""
         for token in clause:
+            # "Anything past 110 is too frantic" refuses it, whatever "frantic" means.
+            is_said = clause.beside(token, -1).text in ("is", "are", "feels", "就", "的", "都")
+            if token.has("excess") and is_said and not clause.has("not", "reject"):
+                token.cues["reject"] = ""
             if token.has("not", "reject", "remove"):
-                _negate_from(token, clause, clauses[at + 1 :])
+                _negate_from(token, clause, clauses[:at], clauses[at + 1 :])
 
 
 def _mark_purpose(clause: Clause) -> None:
     within = False
     for token in clause:
-        within = token.has("purpose") or (within and not token.has("want", "not", "by", "owner"))
+        # It ends with its noun: "for my cafe jazz will do".
+        before = clause.beside(token, -1)
+        is_past = before.has("setting", "session") and not (token.unread or token.has("setting"))
+        ends = is_past or token.has("want", "not", "by", "owner", "between", "bound")
+        within = token.has("purpose") or (within and not ends)
         # The word before a place or an occasion describes that: a house party, 乡村振兴.
         describes = clause.beside(token, 1).has("setting", "session", "purpose_after")
-        token.incidental = within or (describes and not clause.beside(token, 1).has("style"))
+        describes = describes and not clause.beside(token, 1).has("style", "music")
+        rest = clause[clause.index(token) + 1 :]
+        phrase = takewhile(lambda each: not each.has("owner", "music", "want", "style"), rest)
+        is_modifier = token.is_chinese and token.has("everyday")
+        token.incidental = within or describes or (is_modifier and Clause(phrase).has("setting"))
 
 
-def _negate_from(word: Token, clause: Clause, later: list[Clause]) -> None:
+def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list[Clause]) -> None:
     at = clause.index(word)
-    target = _first_target(clause[at + 1 :]) if word.has("not", "remove") else None
+    rest = clause[at + 1 :]
+    target = _first_target(rest) if word.has("not", "remove") else None
+    if not word.has("not") and target is not clause.beside(
+        word, 1, ("filler", "everything", "any")
+    ):
+        target = None
+    bound = next((t for t in rest if t.cues.get("bound") in ("above", "below")), None)
+    if target and bound and _is_subject(target, rest[: rest.index(bound)]):
+        target = bound
     # "Drop it to 100" and "drop the vocals" both have a target, but only one says no to it.
     if target and not (word.has("remove") and target.has(*_FIGURES)):
         for token in _list_from(target, clause, later):
             token.negated = not token.negated
-    elif word.has("reject", "remove") and not word.negated:
+    elif word.has("reject", "remove"):
         kinds = _FIGURES if word.has("nudge") else _TARGETS
         before = [token for token in clause[:at] if token.has(*kinds)]
+        if (
+            earlier
+            and not word.has("nudge", "remove")
+            and all(token.has("reject", "filler", "everything") for token in clause)
+        ):  # "Metal? No thanks."
+            before = [token for token in earlier[-1] if token.has("style", *FLAGS)]
         for token in before:
             # 除了金属以外 says no twice and means it once.
             if token.has(*_FIGURES) == before[-1].has(*_FIGURES) or token.has("bound"):
@@ -43,12 +75,16 @@ def _negate_from(word: Token, clause: Clause, later: list[Clause]) -> None:
                 token.cues["rejected"] = ""
 
 
+def _is_subject(target: Token, between: list[Token]) -> bool:
+    """In "no jazz track may cost over 300" it is not jazz that is refused."""
+    return target.has("style", "mood") and any(token.has("track") for token in between)
+
+
 def _first_target(tokens: list[Token]) -> Token | None:
     unread = 0
     for at, token in enumerate(tokens):
         if token.has(*_TARGETS):
-            # "No heavy guitar rock" is about rock, and "no sad songs over 3 minutes" is not.
-            following = tokens[at + 1 : at + 2]
+            following = tokens[at + 1 : at + 2]  # "No guitar rock" is about rock.
             if not (token.has("wish") and following and following[0].has(*TERMS, *FLAGS)):
                 return token
         unread += token.unread

@@ -1,7 +1,6 @@
 """Limits that are stated in words: styles, moods, vocals, lyrics, "free", "fast"."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from agent.music.reader.reading import Finding, Limits, Reading
 from agent.music.reader.scope import FLAGS
@@ -52,7 +51,8 @@ def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Re
     asked = [(t, c) for t, c in styles if not t.negated]
     # What the music is for gives a style only if nothing else does: "for a jazz bar".
     asked = [(t, c) for t, c in asked if not t.incidental] or asked
-    asked = [(t, c) for t, c in asked if not t.has("everyday") or c.is_read] or asked
+    asked = [(t, c) for t, c in asked if not c.has("aside")] or asked
+    asked = [(t, c) for t, c in asked if not (t.has("everyday") and c.beside(t, 1).unread)] or asked
     held = [(t, c) for t, c in asked if not t.has("lacking")]
     if held:
         reading.wishes += [t.text for t, c in asked if t.has("lacking") and not _is_listed(t, c)]
@@ -62,7 +62,7 @@ def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Re
     unwanted = _spellings(banned, catalog)
 
     before = reading.carried
-    adds = any(c.has("also") for _, c in asked) and not any(c.has("keep") for _, c in asked)
+    adds = any(t.has("also") or (c.has("also") and not c.has("swap")) for t, c in asked)
     kept = [name for name in before.get("styles", []) if name not in unwanted]
     if wanted:
         names = list(dict.fromkeys([*(kept if adds else []), *wanted]))
@@ -84,21 +84,19 @@ def _is_listed(token: Token, clause: Clause) -> bool:
 
 
 def _is_beside_the_point(token: Token, clause: Clause) -> bool:
-    """An everyday word in its everyday sense ("our country club"), or a style of the past."""
-    if clause.has("aside") and not clause.has("want") and not token.negated:
-        return True
+    """An everyday word in its everyday sense: "our country club"."""
     if token.has("lacking") and token.incidental and not clause.beside(token, -1).has("purpose"):
         return True
     if not token.has("everyday", "setting"):
         return False
-    described = token.text == "氛围" and clause.beside(token, -1).has("mood", "wish")
+    lead = clause.beside(token, -1, ("owner", "degree"))
+    described = token.text == "氛围" and (lead.has("mood", "wish", "setting") or lead.unread)
     return token.incidental or described
 
 
 def _is_plain(token: Token, clause: Clause) -> bool:
-    neighbours = (clause.beside(token, -1), clause.beside(token, 1))
-    unsure = token.incidental or token.has("mended") or any(each.unread for each in neighbours)
-    return not unsure and (clause.is_read or not token.has("everyday"))
+    unsure = token.incidental or token.has("mended", "lacking", "rejected")
+    return not unsure and not any(each.unread and not each.incidental for each in clause)
 
 
 def _spellings(styles: Placed, catalog: Catalog) -> list[str]:
@@ -108,6 +106,11 @@ def _spellings(styles: Placed, catalog: Catalog) -> list[str]:
 
 def _moods(moods: Placed, catalog: Catalog, reading: Reading) -> None:
     moods = [(token, clause) for token, clause in moods if not token.incidental]
+    # A mood that is asked for outranks one that is only mentioned: "I'm sad, play happy pop".
+    asking = [(t, c) for t, c in moods if c.has("want", "style", "music", "track")]
+    moods = [
+        (t, c) for t, c in moods if not asking or (t, c) in asking or len(c) <= 3 or c.has("join")
+    ]
     names: dict[bool, list[str]] = {True: [], False: []}
     for token, _ in moods:
         names[token.negated] += catalog.find_moods(token.cues["mood"])
@@ -131,25 +134,30 @@ def _with_its_no(token: Token, clause: Clause) -> str:
 
 
 def _flags(placed: Placed, reading: Reading) -> None:
-    said: dict[str, list[tuple[Any, bool]]] = {"instrumental": [], "clean": []}
+    said: dict[str, dict[bool | None, Clause]] = {"instrumental": {}, "clean": {}}
     for token, clause in placed:
         for name, value in _flag(token, clause):
-            said[name].append((value, clause.is_read and not clause.has("wish")))
-    for name, values in said.items():
-        distinct = {value for value, _ in values}
-        if {True, False} <= distinct and all(plain for _, plain in values):
-            reading.clash = ({name: True}, {name: False})
-        elif distinct:
-            value = True if True in distinct else None if None in distinct else False
-            plain = value is not None and len(distinct) == 1 and values[0][1]
+            said[name][value] = clause
+    for name, clauses in said.items():
+        if {True, False} <= clauses.keys() and (
+            clauses[False].is_read or clauses[False].has("must")
+        ):
+            reading.clash = (clauses[True].text, clauses[False].text)
+        elif clauses:
+            value = next(value for value in (True, None, False) if value in clauses)
+            is_clear = clauses[value].is_read and not clauses[value].has("wish")
+            plain = is_clear and value is not None and len(clauses) == 1
             reading.findings.append(Finding({name: value}, plain=plain))
 
 
 def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
-    if not token.has(*FLAGS):
+    before = clause.beside(token, -1)
+    if not token.has(*FLAGS) or (token.has("owner") and (before.unread or before.has("artist"))):
         return
     name = "instrumental" if token.has("vocals", "instrumental") else "clean"
-    lifted = clause.has("remove") and (clause.has("restriction") or token.has("instrumental", "clean"))
+    lifted = clause.has("remove") and (
+        clause.has("restriction") or token.has("instrumental", "clean")
+    )
     if lifted or _is_waived(token, clause):
         yield name, None
     elif name == "clean":
@@ -157,10 +165,14 @@ def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
     elif token.has("instrumental"):
         yield name, not token.negated
     # "Clean lyrics" says what the words must be if there are any, not that there must be words.
-    elif token.negated and not clause.beside(token, 1, ("filler", "want")).has("explicit"):
+    elif token.negated and not _holds_swearing(token, clause):
         yield name, True
     elif not clause.has("explicit", "clean") and not (token.incidental and _is_ours(token, clause)):
         yield name, False
+
+
+def _holds_swearing(token: Token, clause: Clause) -> bool:
+    return clause.beside(token, 1, ("filler", "want", "not")).has("explicit")
 
 
 def _is_ours(token: Token, clause: Clause) -> bool:

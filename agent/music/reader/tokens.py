@@ -64,6 +64,11 @@ class Clause(list[Token]):
         return self.at(index)
 
     @property
+    def text(self) -> str:
+        gaps = (" " * (token.end < self.at(at + 1).start) for at, token in enumerate(self))
+        return "".join(token.text + gap for token, gap in zip(self, gaps, strict=True))
+
+    @property
     def is_read(self) -> bool:
         return not any(token.unread for token in self)
 
@@ -126,10 +131,13 @@ def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cu
         return cues
     find = {"style": catalog.find_styles, "mood": catalog.find_moods}
     if held := [cue for cue, name in term.items() if find[cue](name)]:
-        return {cue: "" for cue in cues if cue in ("everyday", "setting")} | {held[0]: term[held[0]]}
+        return {cue: "" for cue in cues if cue in ("everyday", "setting")} | {
+            held[0]: term[held[0]]
+        }
     # "Smooth jazz" is jazz to a catalog that does not tell them apart.
     is_loose = any(
-        "loose" in cues_of(key_of(words[:cut])) and catalog.find_styles(" ".join(words[cut:]))
+        ("loose" in cues_of(key_of(words[:cut])) or catalog.find_moods(" ".join(words[:cut])))
+        and catalog.find_styles(" ".join(words[cut:]))
         for cut in range(1, len(words))
     )
     if is_known(cues) or is_loose:

@@ -1,5 +1,6 @@
 """Mends a mistyped word: by its letters in English, by its sound in Chinese."""
 
+import re
 from functools import cache
 
 from pypinyin import lazy_pinyin
@@ -29,12 +30,20 @@ def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
         word = fold(token.text)
         if not token.unread or not word.isascii():
             continue
-        if len(word) >= SHORTEST_CUE and (cue := _nearest(word, _cue_words())):
+        if moods := [stem for stem in _stems(word) if catalog.find_moods(stem)]:
+            token.cues = {"mood": moods[0]}
+        elif len(word) >= SHORTEST_CUE and (cue := _nearest(word, _cue_words())):
             token.cues = dict(cue_table()[cue])
-        elif not has_style and len(word) >= SHORTEST_STYLE:
+        elif not has_style and len(word) >= SHORTEST_STYLE - 1:
             near = _nearest(word, list(styles))
             if near and catalog.find_styles(styles[near]):
                 token.cues = {"style": styles[near], "everyday": "", "mended": ""}
+
+
+def _stems(word: str) -> list[str]:
+    """What "calmer", "saddest" or "happier" may be made from."""
+    stem = re.sub("(?:er|est)$", "", word)
+    return [stem, stem[:-1], f"{stem}e", f"{stem[:-1]}y"] if stem != word and len(stem) > 3 else []
 
 
 @cache
@@ -56,7 +65,9 @@ def _sound(name: str) -> tuple[str, ...]:
     return tuple(lazy_pinyin(list(name)))
 
 
-def _mend_by_sound(tokens: list[Token], text: str, styles: dict[str, str], catalog: Catalog) -> None:
+def _mend_by_sound(
+    tokens: list[Token], text: str, styles: dict[str, str], catalog: Catalog
+) -> None:
     """An input method offers characters by sound, so a slip is a homophone: 摇磙 for 摇滚."""
     names = sorted((name for name in styles if CHINESE.match(name)), key=len, reverse=True)
     for token in [token for token in tokens if token.unread and token.is_chinese]:
