@@ -111,7 +111,7 @@ def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
 
 
 async def record(
-    jobs: Sequence[Job], model: Model, catalog: Catalog, on_take: Callable[[Job], None]
+    jobs: Sequence[Job], model: Model, catalog: Catalog, on_take: Callable[[Tape], None]
 ) -> Tape:
     """Ask `model` each job once. What it writes is kept as it comes: there is no second take."""
     recorder = _Recorder(model)
@@ -119,10 +119,11 @@ async def record(
         given = await answer(
             job.arm, job.request, Visit(catalog), recorder, first_call=job.first_call
         )
-        if given.status == "error":
+        # A model that gave no usable call is shown as it was. One that said nothing cannot be.
+        if not given.trace:
             raise RecordingError(given.text)
         recorder.tape.takes[-1].seconds = round(given.seconds, 2)
-        on_take(job)
+        on_take(recorder.tape)
     return recorder.tape
 
 
