@@ -11,12 +11,17 @@ with `@action` the functions that its HTML calls:
     <button data-do="x.next" data-keys="n N">   these keys press it, outside text fields
 """
 
-from truetrack.web.tabs import ask, catalog
+from truetrack.web.tabs import ask, catalog, evaluation, guard, ladder, paste, present
 
 TABS = {
     tab.name: tab
     for tab in (
         ask.TAB,
+        ladder.TAB,
+        guard.TAB,
+        paste.TAB,
+        evaluation.TAB,
         catalog.TAB,
+        present.TAB,
     )
 }
