@@ -20,6 +20,10 @@ _UNIT = re.compile(
 )
 
 
+_TELLING = {"bpm", "genre", "genres", "mood", "moods", "price", "duration"}
+_OTHER_THINGS = {"album", "playlist", "id", "ids", "code", "count", "confidence", "tier", "type"}
+
+
 @cache
 def _spellings() -> dict[str, tuple[str, int]]:
     lines = (DATA / "headers.txt").read_text("utf-8").splitlines()
@@ -37,8 +41,9 @@ def _recognise(header: str) -> tuple[str, int] | None:
     bare = _BRACKETS.sub("", simplified(header[:100]))
     forms = [header[:100], bare]
     halves = re.sub(r"[^\x00-\x7f]", "", bare), re.sub(r"[\x00-\x7f]", "", bare)
-    if all(fold(half) in _spellings() for half in halves):  # "歌名 Title"
-        forms += halves
+    for parts in halves, bare.split("/"):  # "歌名 Title", "Artist / Band"
+        if all(fold(part) in _spellings() for part in parts):
+            forms += parts
     for key in map(fold, forms):
         for stem in key, _OWNER.sub("", key):
             if found := _spellings().get(stem):
@@ -55,6 +60,16 @@ def _recognise(header: str) -> tuple[str, int] | None:
             return found[0], found[1] + 100
     # "artists.name" and "price.amount" are what their parent is.
     return _recognise(parent) if dot and fold(leaf) in ("name", "amount", "value") else None
+
+
+def _hinted(header: str) -> tuple[str, int] | None:
+    """A last resort: a telling word among others, as in "Average BPM" or "Genre 1"."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+", header)
+    if _OTHER_THINGS.isdisjoint(word.lower() for word in words):
+        for word in words:
+            if (found := _recognise(word)) and word.lower() in _TELLING:
+                return found[0], 1000
+    return None
 
 
 def header_score(cells: Sequence[str], named: Collection[str]) -> int:
@@ -84,7 +99,9 @@ def candidates(headers: Sequence[str], mapping: Mapping[str, str]) -> dict[str, 
     ranked = sorted(
         (found[1], column, found[0])
         for column, header in enumerate(headers)
-        if column not in taken and (found := _recognise(header)) and found[0] not in chosen
+        if column not in taken
+        and (found := _recognise(header) or _hinted(header))
+        and found[0] not in chosen
     )
     for _, column, field in ranked:
         chosen.setdefault(field, []).append(column)

@@ -19,7 +19,7 @@ from catalog_data.importing.columns import header_score
 from catalog_data.importing.workspace import Table, Workspace
 from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_ROWS
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252", "latin-1"]
 _SEPARATORS = "\t,;|，"
 _ROWS_TO_HEADER = 50
 _SPARE_CELLS = 3
@@ -102,8 +102,10 @@ def _requote(text: str, separator: str) -> str:
     return faults.sub(mend, text)
 
 
-def _refuse_long_lines(text: str, first_line: int) -> None:
-    """Look at the text a stretch at a time: one with no break in it is too long a line."""
+def _refuse_oversized(text: str, first_line: int) -> None:
+    if text.count("\n") > MAX_ROWS:
+        raise CatalogError("too_many_rows", limit=MAX_ROWS)
+    # A stretch with no break in it is part of too long a line.
     stretch = _MAX_LINE_BYTES // 8
     for start in range(0, len(text) - stretch, stretch):
         if text.find("\n", start, start + stretch) < 0:
@@ -117,7 +119,7 @@ def read_delimited(
     """Read separated text. In a sheet tabs separate, and a break inside a cell is no new line."""
     if text.count("\0", 0, 1000) > 3 or text[:1000].lstrip().startswith(("<?xml", "<!", "<html")):
         raise CatalogError("not_a_table")
-    stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
+    stated = re.match(r'"?sep=([^"\w\n ])"?[,;\t]*\n', text, re.IGNORECASE)
     if stated:
         text = text[stated.end() - 1 :]
     separators = "\t" if is_sheet else stated[1] if stated else _SEPARATORS
@@ -129,12 +131,8 @@ def read_delimited(
     for line, words in enumerate(top[: header.first_line - 1], 1):
         if words := words.strip(header.separator + ' "'):
             work.note("above_header", words, line=line)
-    _refuse_long_lines(body, header.last_line + 1)
-
-    if body.count("\n") > MAX_ROWS:
-        raise CatalogError("too_many_rows", limit=MAX_ROWS)
-
-    body = _requote(body, header.separator).replace("\0", " ")
+    _refuse_oversized(body, header.last_line + 1)
+    body = _requote(body.replace("\0", " "), header.separator)
 
     width = len(header.cells)
     names = [f"c{column}" for column in range(width + _SPARE_CELLS)]

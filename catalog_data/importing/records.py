@@ -39,7 +39,8 @@ def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
 
 def _load_lines(work: Workspace, text: str) -> None:
     # Read as text and not as JSON, so that a broken line costs one track and keeps its number.
-    lines = f"""read_csv({work.save_lines(text)}, auto_detect = false, header = true,
+    path = work.save_lines(text.replace("\1", " "))
+    lines = f"""read_csv({path}, auto_detect = false, header = true,
         columns = {{text: 'TEXT'}}, delim = chr(1), quote = '', escape = '')"""
     _load(work, "rtrim(text, ', ' || chr(9))", lines)
 
@@ -134,7 +135,11 @@ def _flatten(work: Workspace, records: str) -> Table:
     for (shape,) in shapes:
         for header, path in _leaves(json.loads(shape), "", "$", _MAX_DEPTH):
             paths.setdefault(header, {})[path] = None
-    # A key may hold a text in one record and a list in the next; the list is tried first.
+    # A key may hold a text in one record, and a list or an object with a name in the next.
+    for header in list(paths):
+        if header in paths:
+            paths[header] |= paths.pop(f"{header}.name", {})
+    # The deepest way is tried first.
     cells = [
         f"coalesce({', '.join(map(_cell, sorted(ways, key=len, reverse=True)))})"
         for ways in paths.values()

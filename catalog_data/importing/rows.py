@@ -98,6 +98,7 @@ def read_tracks(work: Workspace, headers: Mapping[str, str], currency: str | Non
     currency = converter.read_prices(currency)
     converter.read_flag("instrumental")
     converter.read_flag("explicit")
+    converter.read_artists()
     converter.read_links()
     values = ", ".join(f"{converter.values.get(f, f)} AS {f}" for f in Track.model_fields)
     sameness = """hash([lower(title), lower(artist)], [price, round_even(bpm, 0),

@@ -108,6 +108,12 @@ class Converter:
             self._work.note("ticks", header, field)
             self.values[field] = f"coalesce({self.values[field]}, {not yes})"
 
+    def read_artists(self) -> None:
+        """Data frames save several artists as Python writes a list: ['The Moths', 'The Owls']."""
+        is_list = r"""regexp_full_match(artist, '\[["''].*["'']\]')"""
+        names = """regexp_replace(artist[3:-3], '["''], ?["'']', ', ', 'g')"""
+        self.values["artist"] = f"if(artist[1] = '[' AND {is_list}, {names}, artist)"
+
     def read_links(self) -> None:
         is_link = r"regexp_full_match(audio_url, '(?i)https?://[^\s/<>\x22]+(/[^<>\x22]*)?')"
         self._work.note_rows("bad_link", "audio_url", f"cells WHERE NOT {is_link}", "audio_url")

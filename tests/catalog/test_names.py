@@ -40,10 +40,10 @@ def test_the_glossary_is_consistent(glossary):
 
 
 def test_labels_are_translated_where_they_can_be():
-    assert [STYLES.label(name, "zh") for name in ("Electronica", "古风", "Zouk")] == [
+    assert [STYLES.label(name, "zh") for name in ("Electronica", "古风", "Moth Step")] == [
         "电子",
         "古风",
-        "Zouk",
+        "Moth Step",
     ]
     assert STYLES.label("爵士乐", "en") == "Jazz"
 

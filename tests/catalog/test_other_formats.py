@@ -64,7 +64,7 @@ def test_nested_values_and_lists_are_read(read):
 
 
 def test_a_broken_json_line_costs_one_track(read):
-    catalog = read('{"title": "Tide"}\n\n{"title": "Fo\n[1]\n{"title": "Dusk"}\n', ".jsonl")
+    catalog = read('{"title": "Tide"}\n\n{"title": "F\1o\n[1]\n{"title": "Dusk"}\n', ".jsonl")
     assert column(catalog, "title") == ["Tide", "Dusk"]
     assert problems(catalog) == [(3, "not_a_record"), (4, "not_a_record")]
 
@@ -126,3 +126,11 @@ def test_a_stray_value_in_the_far_corner_is_refused(read):
     book.save(file := io.BytesIO())
     with pytest.raises(CatalogError, match="cells"):
         read(file.getvalue(), ".xlsx")
+
+
+def test_a_key_may_be_a_text_in_one_record_and_an_object_in_another(read):
+    records = [
+        {"title": "A", "artist": "The Moths"},
+        {"title": "B", "artist": {"name": "The Owls"}},
+    ]
+    assert column(read(json.dumps(records), ".json"), "artist") == ["The Moths", "The Owls"]

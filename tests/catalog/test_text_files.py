@@ -130,3 +130,8 @@ def test_a_file_that_cannot_be_used_is_refused_by_name(read, content, kind):
     assert refusal.value.kind == kind
     assert "tracks0.csv" in str(refusal.value)
     assert "tracks0.csv" in refusal.value.describe("zh")
+
+
+def test_the_signs_of_windows_1252_are_kept(read):
+    catalog = read("Title;Price\nDon’t Stop – Café;5 €\n".encode("cp1252"))
+    assert (column(catalog, "title"), catalog.currency) == (["Don’t Stop – Café"], "EUR")

@@ -168,3 +168,19 @@ def test_a_wrong_option_is_named(read, options, kind):
     with pytest.raises(CatalogError) as refusal:
         read("title\nTide\n", **options)
     assert refusal.value.kind == kind
+
+
+def test_a_telling_word_in_a_longer_header_is_enough(read):
+    catalog = read("Songs,Artist / Band,BPM值,Album Genre,Genre 1,List Price\nA,B,120,Pop,Rock,5\n")
+    assert list(catalog.report.columns.values()) == [
+        "Songs",
+        "Artist / Band",
+        "Genre 1",
+        "BPM值",
+        "List Price",
+    ]
+
+
+def test_a_list_of_artists_saved_by_python_is_unwrapped(read_column):
+    catalog = read_column("artists", ["['The Moths', \"Owl's Nest\"]", "[the brackets]"])
+    assert column(catalog, "artist") == ["The Moths, Owl's Nest", "[the brackets]"]
