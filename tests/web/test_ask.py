@@ -68,7 +68,7 @@ def test_both_answers_fit_a_projector(site, locale):
     expect(titles(page)).to_have_count(5)
     expect(page.locator("#other-verdict")).to_be_visible()
 
-    for part in ("html", "#listing", "#other"):
+    for part in ("html", "#listing", "#listing .tracks", "#other"):
         assert page.locator(part).evaluate("part => part.scrollHeight - part.clientHeight") == 0
 
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from tests.scripted import ScriptedModel, says
 from tests.web.driving import REQUEST, ask, both_sides
+from tests.web.staging import make_recording
 from truetrack.contrast.examples import examples
 from truetrack.models import State, Unavailable
 from truetrack.models.line import Line
@@ -57,8 +58,9 @@ def test_a_download_shows_its_progress_and_a_failure_its_way_out(site):
     expect(page.locator("#model-state")).to_be_hidden()
 
 
-def test_recorded_runs_play_only_when_chosen_and_say_so(site):
-    site.start().app.models[0].state = State("downloading", 1, 2)
+def test_recorded_runs_play_only_when_chosen_and_say_so(site, tmp_path):
+    make_recording(tmp_path / "runs.json")
+    site.start(recordings=tmp_path / "runs.json").app.models[0].state = State("downloading", 1, 2)
     recording = site.app.recording
     page = site.visitor()
 
@@ -69,6 +71,8 @@ def test_recorded_runs_play_only_when_chosen_and_say_so(site):
     for side in ("#sealed", "#other"):
         expect(page.locator(f"{side} .recorded")).to_contain_text(recording.recorded)
         expect(page.locator(f"{side} .recorded")).to_contain_text(recording.name)
+    ask(page)
+    expect(page.locator("#sealed")).to_contain_text(Unavailable("not_recorded").reason("en"))
     assert site.model.requests == []
 
 

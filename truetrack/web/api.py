@@ -3,6 +3,7 @@
 from typing import Any
 
 import gradio as gr
+from gradio.events import api
 from pydantic import ValidationError
 
 from agent.music.visit import Visit
@@ -42,5 +43,5 @@ def add_endpoints(app: App) -> None:
         found = Visit(app.catalog).search(limits, "zh" if language == "zh" else "en")
         return found.model_dump(mode="json")
 
-    gr.api(ask, api_name="ask", concurrency_limit=ASKS_AT_ONCE)
-    gr.api(search, api_name="search", concurrency_limit=8)
+    api(ask, api_name="ask", concurrency_limit=ASKS_AT_ONCE)
+    api(search, api_name="search", concurrency_limit=8)

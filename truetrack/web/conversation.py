@@ -17,7 +17,7 @@ MAX_EXCHANGES = 50  # Older ones are let go, so that a page left open does not g
 class Conversation:
     arm: str = "v1"  # Beside the sealed answer; "" for none.
     aided: bool = True
-    panel: Panel | None = None  # None until the visitor asks or chooses.
+    panel: Panel | None = None  # None until the tab is first drawn.
     exchanges: list[Exchange] = field(default_factory=list)
     asked: int = 0
     viewing: int | None = None  # An earlier exchange that the visitor went back to.
@@ -25,9 +25,6 @@ class Conversation:
     listing: Answer | None = None  # The list in force, whether asked for or changed by hand.
     by_hand: Answer | None = None  # What the form or a button last gave, if after the request.
     backdrop: tuple[list[str] | None, list[Track]] | None = None  # Styles, and the plot's tracks.
-    examples: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # By language; each is searched for.
 
     def note(self, answer: Answer, visit: Visit) -> None:
         """A greeting, a question back or a failure leaves the list where it is."""

@@ -22,7 +22,7 @@ from truetrack.views.render import stylesheet
 from truetrack.web.api import add_endpoints
 from truetrack.web.app import App
 from truetrack.web.limits import RateLimits
-from truetrack.web.room import MAX_SESSIONS, Reply, Room
+from truetrack.web.room import Reply, Room
 
 PUBLIC_UPLOAD_BYTES = 25 * MB
 LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]")
@@ -111,7 +111,7 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         enable_monitoring=False,
         mcp_server=False,
         max_file_size=app.upload_bytes,
-        state_session_capacity=MAX_SESSIONS,
+        state_session_capacity=64,  # Gradio keeps these long after a visitor; ours are in `room`.
         app_kwargs={
             "lifespan": lifespan,
             "middleware": [Middleware(GZipMiddleware, compresslevel=3)],

@@ -3,13 +3,12 @@
 import asyncio
 import contextlib
 import logging
+import re
 import time
 from collections.abc import Coroutine
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
-
-from gradio_client.utils import strip_invalid_filename_characters
 
 from agent.music.visit import Visit
 from catalog_data import Catalog
@@ -81,7 +80,7 @@ class Session:
         """Store an upload where no URL leads, in place of the last one, until the visitor goes."""
         self.drop_file()
         folder = self._files.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-        path = Path(folder, strip_invalid_filename_characters(name).strip(". ") or "catalog")
+        path = Path(folder, re.sub(r"[^\w ().-]", "_", name[-60:]).strip(". ") or "catalog")
         path.write_bytes(content)
         self.file = path
 

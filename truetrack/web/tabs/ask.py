@@ -6,10 +6,10 @@ from typing import Any
 from agent.music.recommend import request_fault
 from agent.music.replies import language_of
 from truetrack.contrast.arms import ARMS, judge
-from truetrack.contrast.examples import examples
 from truetrack.views.side import Exchange, Side
 from truetrack.web.actions import Tab, action
 from truetrack.web.conversation import MAX_EXCHANGES, OTHER, SEALED, Conversation, Panel
+from truetrack.web.examples import offered
 from truetrack.web.session import Session
 from truetrack.web.tabs import refine, shortlist
 
@@ -116,26 +116,17 @@ def _options(session: Session, exchange: Exchange) -> dict[str, Any]:
 def _view(session: Session) -> dict[str, Any]:
     talk = session.part(Conversation)
     index = len(talk.exchanges) - 1 if talk.viewing is None else talk.viewing
-    # Until there is a model, the form is what can be used.
-    panel = talk.panel or ("compare" if session.model.state.phase == "ready" else "refine")
+    # A visitor who comes before the model does is shown the form, which needs none.
+    talk.panel = talk.panel or ("compare" if session.model.state.phase == "ready" else "refine")
     return {
         "talk": talk,
         "exchange": talk.exchanges[index] if talk.exchanges else None,
         "running": session.running(SEALED, OTHER),
-        "examples": _examples(session) if session.recorded or not talk.exchanges else [],
-        "panel": panel,
+        "examples": offered(session) if session.recorded or not talk.exchanges else [],
+        "panel": talk.panel,
         "pending": shortlist.pending(session),
-        "plot": refine.plot(session) if panel == "refine" else None,
+        "plot": refine.plot(session) if talk.panel == "refine" else None,
     }
-
-
-def _examples(session: Session) -> list[str]:
-    if session.recorded and session.recording:
-        return list(session.recording.requests(session.language))
-    made = session.part(Conversation).examples
-    if session.language not in made:
-        made[session.language] = [each.text for each in examples(session.catalog, session.language)]
-    return made[session.language]
 
 
 TAB = Tab("ask", _view)

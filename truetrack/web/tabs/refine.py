@@ -41,7 +41,6 @@ def _show(session: Session, answer: Answer) -> None:
     session.stop(SEALED)
     talk = session.part(Conversation)
     talk.by_hand, talk.viewing = answer, None
-    talk.panel = talk.panel or "refine"
     talk.note(answer, session.visit)
 
 
