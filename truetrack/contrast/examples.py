@@ -24,6 +24,8 @@ class Example:
         """The call for this request with `true` for a number, which most frameworks take as 1."""
         style = {"style": self.filters.styles[0]} if self.filters.styles else {}
         arguments = style | self.filters.changed(styles=None).stated() | {"bpm_min": True}
+        if self.filters.budget:
+            arguments["budget"] = round(self.filters.budget)
         return json.dumps({"tool": "search_catalog", "arguments": arguments}, ensure_ascii=False)
 
 

@@ -63,9 +63,14 @@ def _row(track: Track, catalog: Catalog, language: Language) -> str:
         artist=track.artist or unknown,
         styles="/".join(STYLES.label(style, language) for style in track.styles) or unknown,
         bpm=track.tempo or unknown,
-        price=unknown if track.price is None else format_money(track.price, catalog.currency),
+        price=unknown if track.price is None else _price(track.price, catalog),
     )
     return row
+
+
+def _price(price: float, catalog: Catalog) -> str:
+    # Without the thousands comma, which a small model copies into the wrong place.
+    return format_money(price, catalog.currency).replace(",", "")
 
 
 def _example(catalog: Catalog, language: Language) -> dict[str, str]:
