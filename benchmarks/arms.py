@@ -1,6 +1,6 @@
 """The sealed answer beside the usual tool loop, in turns, on the embedded model.
 
-python benchmarks/arms.py
+python -m benchmarks.arms
 """
 
 import asyncio

@@ -1,6 +1,6 @@
 """A whole `truetrack search` process, beside Python importing the two libraries it stands on.
 
-python benchmarks/startup.py [CATALOG]
+python -m benchmarks.startup [CATALOG]
 """
 
 import shutil
