@@ -160,6 +160,12 @@ async def test_a_run_stops_when_the_model_keeps_failing(catalog, folder):
     assert len(model.script.requests) == 5
 
 
+async def test_a_model_that_never_calls_a_tool_is_measured_to_the_end(catalog, folder):
+    requests = [ROCK.model_copy(update={"text": f"Rock for shop {letter}"}) for letter in "abcdef"]
+    [arm] = (await evaluate(requests, ["sealed"], Scripted(GOOD), catalog, folder)).arms
+    assert (arm.answers, arm.errors, arm.rates["useful"].count) == (6, 6, 0)
+
+
 async def test_a_folder_holds_one_model_and_one_catalog(catalog, catalog_of, folder):
     await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
     before = [path.read_bytes() for path in sorted(folder.iterdir())]

@@ -46,7 +46,8 @@ async def evaluate(
         store.begin(model, configured_as, catalog, requests)
         store.add(arm, text, given)
         progress(done + count, len(jobs))
-        failures = failures + 1 if given.status == "error" else 0
+        # A model that answers, but never with a usable call, is a finding and no reason to stop.
+        failures = failures + 1 if given.status == "error" and not given.trace else 0
         if failures == MAX_FAILURES_IN_A_ROW:
             raise EvaluationError(
                 f"Stopped after {failures} failures in a row; run it again to go on. {given.text}"
