@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.scripted import refuses
-from tests.web.driving import open_tab
+from tests.scripted import calls, refuses
+from tests.web.driving import both_sides, open_tab
 from tests.web.staging import INVENTED, REAL, ROCK, every_arm, line, make_recording
 
 OVERFLOWING = """() => [...document.querySelectorAll("html, .story .body, .story button")]
@@ -83,6 +83,29 @@ def test_a_long_answer_is_set_smaller_and_does_not_scroll(site):
 
     expect(page.locator("#story-rival mark")).to_have_count(5)
     assert page.evaluate(OVERFLOWING) == []
+
+
+def test_a_full_sealed_list_fits_beside_it(site):
+    page = present(site, both_sides(calls()))
+    page.locator("#opening input").fill("Jazz, 90-130 BPM, yearly budget 2500 yuan")
+    step(page, "Enter", 1)
+
+    expect(page.locator("#story-sealed .tracks li")).to_have_count(5)
+    assert page.evaluate(OVERFLOWING) == []
+
+
+def test_a_local_model_works_a_step_ahead_without_giving_the_result_away(site):
+    page = present(site)
+    site.app.models[0].queues = True
+    step(page, "Space", 1)
+    for _ in range(150):
+        if len(site.model.requests) < 3:
+            page.wait_for_timeout(100)
+    page.locator("#speak-zh").click()
+
+    expect(page.locator("#score-1 li b")).to_have_text(["不在曲库", *"·······"])
+    expect(page.locator("#tally b").first).to_have_text("1 / 1")
+    assert len(site.model.requests) == 3
 
 
 def test_a_failed_step_can_be_asked_again(site):

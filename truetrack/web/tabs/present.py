@@ -76,13 +76,12 @@ def _broken(session: Session, request: str) -> Example:
     return next(own, examples[0])
 
 
-def _tally(trial: Trial) -> dict[str, tuple[int, int]]:
-    """For the models' prose and for the sealed answer: songs not in the catalog, and all songs."""
+def _tally(trial: Trial, reached: int) -> dict[str, tuple[int, int]]:
+    """For the model's prose and for the sealed answer: songs not in the catalog, and all songs."""
     tally = {}
-    for who, arms in (("model", PROSE), ("code", ["sealed"])):
-        verdicts = [
-            c.verdict for judged in trial.answers if judged.arm in arms for c in judged.claims
-        ]
+    for who, arms in (("model", PROSE[:reached]), ("code", ["sealed"])):
+        answers = (judged for judged in trial.answers if judged.arm in arms)
+        verdicts = [claim.verdict for judged in answers for claim in judged.claims]
         tally[who] = verdicts.count("not_in_catalog"), len(verdicts)
     return tally
 
@@ -100,7 +99,10 @@ def _view(session: Session) -> dict[str, Any]:
         example = _broken(session, request)
         trial.ask_to_correct(step, example)
         values["request"] = example.text
-    return values | {"trial": trial, "step": step, "tally": _tally(trial), "scale": text_scale}
+    if trial.model.queues and story.place < len(PROSE):
+        trial.ask(PROSE[story.place])  # It is slow and costs nothing, so it works a step ahead.
+    tally = _tally(trial, story.reached)
+    return values | {"trial": trial, "step": step, "tally": tally, "scale": text_scale}
 
 
 TAB = Tab("present", _view, bare=True)
