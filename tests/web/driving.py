@@ -1,4 +1,4 @@
-"""What the browser tests and the page's benchmarks have in common."""
+"""A usual script for the model, and the steps that a visitor takes."""
 
 from tests.scripted import calls, says
 
@@ -27,3 +27,9 @@ def ask(page, text=REQUEST):
 def open_tab(page, name):
     page.locator(f"nav [data-tab={name}]").click()
     page.locator(f"#tab-{name}").wait_for()
+
+
+def upload(page, text, name="shanties.csv"):
+    open_tab(page, "catalog")
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(file)

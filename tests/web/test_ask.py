@@ -246,6 +246,16 @@ def test_markup_from_a_visitor_or_a_model_stays_text(site):
     assert page.evaluate("window.ran") is None
 
 
+def test_half_an_emoji_does_not_break_the_page(site):
+    page = site.start().visitor()
+    box = page.locator("#request [name=text]")
+    box.evaluate("(box, text) => { box.value = text + ' \\ud83c' }", REQUEST)
+
+    box.press("Enter")
+
+    expect(titles(page)).to_have_text(found(site))
+
+
 def test_audio_is_fetched_only_when_played_and_says_when_it_cannot_be(site):
     page = site.start().visitor()
     ask(page)

@@ -7,18 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.scripted import calls
-from tests.web.driving import ask, both_sides, open_tab
+from tests.web.driving import ask, both_sides, open_tab, upload
 
 SHANTIES = """title,artist,genre,bpm,price
 Haul the Kettle,The Salt Biscuits,Sea Shanty,96,$40
 Barnacle Waltz,The Salt Biscuits,Sea Shanty,fast,$25
 """
-
-
-def upload(page, text, name="shanties.csv"):
-    open_tab(page, "catalog")
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
 
 
 def catalog_name(page):
@@ -63,6 +57,17 @@ def test_a_failed_import_keeps_the_catalog_until_its_columns_are_mapped(site):
     page.locator("select[name=title]").select_option("ditty")
     page.get_by_role("button", name="Read again").click()
     expect(page.locator("#browser tbody td")).to_contain_text(["Rope and Ladder", "88"])
+
+
+def test_a_file_past_the_limit_is_refused_before_it_is_sent(site, monkeypatch):
+    monkeypatch.setattr("truetrack.web.server.MAX_UPLOAD_BYTES", 100)
+    page = site.start().visitor()
+
+    upload(page, SHANTIES)
+
+    said = page.locator("input[type=file]").evaluate("input => input.validationMessage")
+    assert "over 100 Bytes" in said
+    expect(catalog_name(page)).to_have_text(site.app.catalog.name)
 
 
 def test_the_currency_can_be_named(site):

@@ -1,6 +1,12 @@
 """Language, the model's state, recorded runs, and what a public page allows."""
 
 import asyncio
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -10,7 +16,7 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
 from tests.scripted import ScriptedModel, says
-from tests.web.driving import REQUEST, ask, both_sides
+from tests.web.driving import REQUEST, ask, both_sides, upload
 from tests.web.staging import make_recording
 from truetrack.contrast.examples import examples
 from truetrack.models import State, Unavailable
@@ -164,3 +170,32 @@ def test_a_visitor_is_given_neither_the_key_nor_a_file(site):
     assert key not in page.content() + page.request.get(f"{site.url}config").text()
     for route in ("file=pyproject.toml", f"file={Path(__file__)}", "upload"):
         assert page.request.get(f"{site.url}gradio_api/{route}").status == 404
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
+def test_ctrl_c_ends_the_app_and_takes_uploads_with_it(site, tmp_path):
+    code = "from truetrack.cli import main; raise SystemExit(main())"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with ScriptedModel().served() as base_url:
+        app = subprocess.Popen(
+            [sys.executable, "-c", code, "--base-url", base_url, "--port", str(port)],
+            env=os.environ | {"TMPDIR": str(tmp_path)},
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            # A test runner that was started in the background hands on "ignore Ctrl-C".
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        try:
+            site.url = re.search(r"http://\S+", app.stderr.readline())[0]
+            page = site.visitor()
+            upload(page, "title\nRope and Ladder\n")
+            expect(page.locator("#browser")).to_contain_text("Rope and Ladder")
+
+            app.send_signal(signal.SIGINT)
+            _, said = app.communicate(timeout=30)
+        finally:
+            app.kill()
+
+    assert (app.returncode, said) == (0, "")
+    assert [*tmp_path.rglob("*.csv"), *tmp_path.rglob("*.duckdb")] == []

@@ -101,7 +101,8 @@ class Room:
         return {
             "key": session.key,
             "drawing": session.drawings,
-            "html": shell.draw(session),
+            # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
+            "html": shell.draw(session).encode(errors="replace").decode(),
             "busy": session.running() or session.live_model.state.phase not in ("ready", "failed"),
             "memory": session.memory.model_dump(),
             "download": download and [download.name, base64.b64encode(download.content).decode()],

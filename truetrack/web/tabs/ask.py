@@ -125,6 +125,7 @@ def _view(session: Session) -> dict[str, Any]:
         "examples": offered(session) if session.recorded or not talk.exchanges else [],
         "panel": talk.panel,
         "pending": shortlist.pending(session),
+        "filter_schemas": refine.SCHEMAS,
         "plot": refine.plot(session) if talk.panel == "refine" else None,
     }
 

@@ -10,6 +10,8 @@ from truetrack.web.conversation import SEALED, Conversation
 from truetrack.web.session import Session
 
 PLOTTED_TRACKS = 150
+# The form takes its bounds from these, so the browser refuses a wrong number in its own language.
+SCHEMAS = Filters.model_json_schema()["properties"]
 
 
 @action
