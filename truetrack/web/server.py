@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from importlib.resources import files
 
@@ -37,7 +38,9 @@ def serve(settings: Settings, watch: Callable[[Model], None] = lambda model: Non
     with contextlib.suppress(KeyboardInterrupt), serving(settings) as (page, app):
         print(f"truetrack is at {page.local_url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         watch(app.models[0])
-        page.block_thread()
+        # Gradio's own wait does not hang up on open pages, so Ctrl-C would take five seconds.
+        while page.is_running:
+            time.sleep(0.5)
 
 
 @contextlib.contextmanager
