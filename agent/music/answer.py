@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 from pydantic.json_schema import SkipJsonSchema
 
-from agent.music.replies import describe
+from agent.music.replies import TOGETHER, describe
 from agent.tools import Confirmation
 from agent.trace import Turn
 from catalog_data import Catalog, Filters, SearchResult, Suggestion, Track
@@ -43,6 +43,7 @@ class Answer(BaseModel):
 
     @classmethod
     def of(cls, result: SearchResult, catalog: Catalog, language: Language) -> Self:
+        joint = [each.model_copy(update={"field": TOGETHER}) for each in result.joint_changes[:1]]
         return cls(
             status="tracks" if result.tracks else "empty",
             text=describe(result, catalog, language),
@@ -51,7 +52,7 @@ class Answer(BaseModel):
             tracks=result.tracks,
             matches=result.matches,
             total_price=result.total_price,
-            suggestions=result.suggestions,
+            suggestions=result.suggestions or joint,
             not_applied=result.not_applied,
         )
 

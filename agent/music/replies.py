@@ -15,6 +15,8 @@ from catalog_data.glossary import MOODS, STYLES, Language
 from catalog_data.money import format_money
 
 STYLES_NAMED = 8
+TOGETHER = "together"
+"""The `field` of a suggestion that makes several changes at once, which the text lists."""
 CHINESE = re.compile("[\u3400-\u9fff]")
 
 
@@ -96,8 +98,10 @@ def _change(suggestion: Suggestion, catalog: Catalog, language: Language) -> str
 
 def suggestion_label(suggestion: Suggestion, catalog: Catalog, language: Language) -> str:
     """Such as "3 tracks if the budget is ¥3,400"."""
-    change = _change(suggestion, catalog, language)
     tracks = count_tracks(suggestion.tracks, language)
+    if suggestion.field == TOGETHER:
+        return say("change.together", language, tracks=tracks)
+    change = _change(suggestion, catalog, language)
     return say("change.label", language, tracks=tracks, change=change)
 
 

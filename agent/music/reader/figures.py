@@ -14,6 +14,7 @@ BARE_BPM = 2
 AROUND_LENGTH = 0.15
 LONGEST_TRACK = 12 * 60
 MOST_BARE_COUNT = 30
+_MUSICAL = ("music", "track", "style", "list", "item")
 NUDGED = {"faster": "tempo", "slower": "tempo", "cheaper": "money"}
 NUDGED |= {"shorter": "length", "longer": "length"}
 
@@ -44,6 +45,9 @@ def read_figures(
             budgets += [(q, reading.findings[-1])] if "budget" in finding.limits else []
         elif any(char.isdigit() for char in words) or q.values[-1] > 9:
             reading.spare.append(figure)
+    counts = [q.values[-1] for q in quantities if q.kind == "count" and q.after.has("style")]
+    if len(counts) > 1 and _is_valid(total := {"count": round(sum(counts))}):  # 3 jazz, 2 blues
+        reading.findings.append(Finding(total))
     if len(budgets) > 1:
         _one_budget(budgets, reading)
     reading.clash = _floor_above_cap(quantities)
@@ -63,6 +67,8 @@ def _is_aside(q: Quantity) -> bool:
         return q.before.has("not") or q.first.has("rejected")
     if q.kind == "length" and q.values[-1] > 4 * 3600 and not q.clause.has("list", "want"):
         return True  # Opening hours.
+    if q.kind == "money" and _is_the_price_of_something_else(q):
+        return True
     asides = [token for token in q.clause if token.has("aside")]
     if not asides or q.kind == "count":
         return bool(asides) and (q.values[-1] <= 2 or not q.clause.has("want"))
@@ -73,6 +79,17 @@ def _is_aside(q: Quantity) -> bool:
     )
 
 
+def _is_the_price_of_something_else(q: Quantity) -> bool:
+    """ "A ¥58 lunch menu", "the camera cost 9000"."""
+    before = Clause(q.clause[: q.clause.index(q.first)])
+    if q.bound or "period" in q.cues or _names_the_budget(q):
+        return False
+    noun = q.clause.beside(q.last, 1, ("owner",))
+    is_described = noun.has("setting") and (q.before.text.lower() == "a" or q.after.has("owner"))
+    has_subject = not before.is_read or before.has("setting")
+    return is_described or (q.clause.has("costs") and has_subject and not before.has(*_MUSICAL))
+
+
 def _likely_kind(q: Quantity, nudges: list[str], in_force: Limits, others: list[Quantity]) -> str:
     """What a number with no unit and no topic is, by its size and its company."""
     value, clause = q.values[-1], q.clause
@@ -80,6 +97,10 @@ def _likely_kind(q: Quantity, nudges: list[str], in_force: Limits, others: list[
     # With nothing to tell what it is, a number must have its clause almost to itself.
     is_alone = clause.is_read and not clause.has("setting", "session", "measure")
     is_alone |= q.after.has("edge", "purpose", "filler") and q.before.has("style", "want", "target")
+    earlier = others[: others.index(q)]
+    if q.bound and value < LONGEST_TRACK / 60 and earlier and "seconds" in earlier[-1].cues:
+        q.values = tuple(each * float(earlier[-1].cues["seconds"]) for each in q.values)
+        return "length"  # "Over two minutes but under three."
     if q.before.has("everything") or not (is_range or is_alone or q.bound or value > TEMPOS.stop):
         return "other"
     if "scope" in q.cues:
@@ -95,12 +116,13 @@ def _likely_kind(q: Quantity, nudges: list[str], in_force: Limits, others: list[
     if value > TEMPOS.stop:
         is_year = value in YEARS and value % 100
         is_round = value % 50 == 0 and q.after.has("edge", "purpose") and not q.first.incidental
+        is_round = is_round and (bool(in_force) or not q.before.unread)
         is_sum = is_alone or (is_round and q.last.text != "K")  # 4K is a picture's size.
         return "money" if q.bound or (is_sum and not is_year) else "other"
     follows_length = any(other.kind == "length" and other.clause is clause for other in others)
     asked = clause.has("want", "more", "keep", "style", "mood") or len(clause) == 1
     is_pronoun = value == 1 and not q.before.has("want")
-    is_label = q.after.text == "A" or q.first.text[0] == "0" or clause.has("wish", "join")
+    is_label = q.after.text.lower() in ("a", "the", "my", "our") or q.first.text[0] == "0"
     return "count" if asked and not (is_pronoun or follows_length or is_label) else "other"
 
 
@@ -152,7 +174,11 @@ def _tempo(q: Quantity, in_force: Limits) -> Finding:
     limits = {"bpm_min": max(low - reach, 0), "bpm_max": low + reach}
     # An unknown word next to a lone tempo may well be its bound.
     odd = not bound and any(word.unread for word in q.clause if abs(q.distance(word)) <= 3)
-    rivals = ({"bpm_min": low}, {"bpm_max": low}) if odd and not q.last.is_chinese else ()
+    rivals = (
+        ({"bpm_min": low}, {"bpm_max": low})
+        if odd and not any(word.is_chinese for word in q.clause)
+        else ()
+    )
     return Finding(limits, plain=sure, rivals=rivals, leeway=AROUND_BPM)
 
 
@@ -180,13 +206,14 @@ def _is_stark(q: Quantity) -> bool:
 
 
 def _implied_scope(q: Quantity, in_force: Limits) -> str:
+    """ "Tracks under 300" and "nothing over 300" cap each track; "5 tracks under 900" do not."""
     if _names_the_budget(q):
         return "total"
-    subject = q.clause.beside(q.bound_word or q.first, -1, ("topic", "filler", "not"))
     if q.bound_word and q.bound_word.start < q.first.start:
-        counted = q.clause.has("number") and any(t.values for t in q.clause if t.end < subject.end)
-        is_item = q.clause.has("item") or (subject.has("track") and not counted)
-        if is_item:
+        before = Clause(q.clause[: q.clause.index(q.bound_word)])
+        subject = q.clause.beside(q.bound_word, -1, ("topic", "filler", "not"))
+        refuses_any = before.has("not") and before.at(len(before) - 1).text == "anything"
+        if before.has("item") or refuses_any or (subject.has("track") and not before.has("number")):
             return "each"
     only_cap = "max_price" in in_force and "budget" not in in_force
     return "each" if q.first.has("rejected") or only_cap else "total"

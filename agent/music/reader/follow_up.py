@@ -29,6 +29,7 @@ def read_changes(clauses: list[Clause], shown: Sequence[Track], reading: Reading
             stated = {name for finding in reading.findings for name in finding.limits}
             lifted = dict.fromkeys(set(_lifted(token, clause)) & reading.carried.keys())
             limits = lifted or _nudged(token, clause, reading.carried, shown)
+            limits = limits or ({} if stated else _restated(token, clause, reading.carried))
             topics = [names for names in TOPICS.values() if limits.keys() & set(names)]
             if limits and not stated & set(topics[0]):
                 reading.findings.append(Finding(limits, assumed=not lifted))
@@ -40,6 +41,8 @@ def read_changes(clauses: list[Clause], shown: Sequence[Track], reading: Reading
 
 def _lifted(token: Token, clause: Clause) -> tuple[str, ...]:
     topic = "tempo" if token.has("bpm") else token.cues.get("topic", "")
+    if token.has("uncapped") and not clause.has("topic", "bpm", "scope"):
+        return ("budget",)
     before = clause.beside(token, -1)
     denied = clause.has("not", "reject") and (clause.has("restriction") or len(clause) <= 4)
     if not (clause.has("indifferent", "remove") or before.has("any") or denied):
@@ -56,9 +59,20 @@ def _lifted(token: Token, clause: Clause) -> tuple[str, ...]:
     return ("budget",) if token.text in ("总预算", "budget") else TOPICS.get(topic, ())
 
 
+def _restated(token: Token, clause: Clause, in_force: Limits) -> Limits:
+    """ "That was per month", "I meant per track": the sum in force was misread."""
+    if "budget" not in in_force or not clause.is_read or clause.has("number", "chat", "question"):
+        return {}
+    if token.cues.get("scope") == "each" and not clause.has("want", "topic"):
+        return {"budget": None, "max_price": in_force["budget"]}
+    times = float(token.cues.get("period", 1))
+    return {"budget": in_force["budget"] * times} if times > 1 else {}
+
+
 def _nudged(token: Token, clause: Clause, in_force: Limits, shown: Sequence[Track]) -> Limits:
     if token.has("factor"):
-        named = [TOPICS[t.cues["topic"]] for t in clause if t.has("topic")] or [TOPICS["money"]]
+        named = [TOPICS[t.cues["topic"]] for t in clause if t.has("topic")]
+        named += [("budget", "max_price", "total_minutes", "count")]
         scaled = [name for name in named[0] if isinstance(in_force.get(name), int | float)]
         factor = float(token.cues["factor"])
         return {name: max(round(in_force[name] * factor), 1) for name in scaled[:1]}
@@ -119,6 +133,9 @@ def drop_what_is_replaced(clauses: list[Clause], catalog: Catalog, reading: Read
     is_whole = "styles" in new and all(new.keys() & set(TOPICS[t]) for t in ("tempo", "money"))
     if "title" in new or (is_whole and not follows):
         carried.clear()
+    if "title" in new and any(c.has("question") or c[0].text.lower() == "is" for c in clauses):
+        # "Is it instrumental?" asks about the track, and sets no limit.
+        reading.findings = [f for f in reading.findings if f.limits.keys() & {"title", "artist"}]
     if new or reading.more:
         carried.pop("title", None)
     if "styles" in new and not catalog.artists_like(carried.get("artist", "")):

@@ -39,21 +39,24 @@ def read_intent(clauses: list[Clause], reading: Reading) -> None:
         reading.replies, reading.may_search = kinds[:1], False
     elif not of_music or (words.has("question") and not wants):
         reading.replies, reading.may_search = _WHEN_NOTHING_IS_KNOWN, False
-    elif not (wants or reading.findings or words.is_read):
+    elif not (words.has("want") or has_use or reading.findings or words[0].has("music", "track")):
         reading.replies = _WHEN_NOTHING_IS_KNOWN
 
 
 def _is_a_question(clause: Clause) -> bool:
-    return any(token.cues.get("chat") in ("terms", "off_topic") for token in clause)
+    kinds = ("terms",) if clause.has("want", "setting") else ("terms", "off_topic")
+    return any(token.cues.get("chat") in kinds for token in clause)
 
 
 def rows_to_shortlist(clauses: list[Clause], shown: Sequence[Track]) -> list[int] | None:
     """The rows that "add the first two" or 收藏第 3 首 means; None if it is no such request."""
     words = Clause(token for clause in clauses for token in clause)
     rows = [row for token in words for row in _rows(token, words, shown)]
-    points = words.has("ordinal") or any(token.text in ("第", "#") for token in words)
+    points = any(t.has("ordinal") and not words.beside(t, -1).has("number") for t in words) or any(
+        token.text in ("第", "#") for token in words
+    )
     adds = words.has("also", "raise") or any(t.text.lower() in ("keep", "take") for t in words)
-    if words.has("style", "topic", "bpm", "currency", "seconds", "not", "remove"):
+    if words.has("style", "topic", "bpm", "currency", "not", "remove"):
         return None
     if not words.has("shortlist") and not (adds and rows and (points or words.has("title"))):
         return None

@@ -6,6 +6,8 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from spellchecker import SpellChecker
+
 from catalog_data import Catalog
 from catalog_data.glossary import MOODS, STYLES, Language, fold
 
@@ -19,8 +21,10 @@ ATOM = re.compile(
     | 's\b | {_LETTER}+(?:'(?!s\b){_LETTER}+)? | (?!(?<=\w)-{_LETTER})\S | \n""",
     re.VERBOSE,
 )
+_RARE = 100
+"""In the dictionary's corpus, "madrigal" and "tarantella" occur less often than this."""
 # These describe a word without making it a known one.
-_ASIDES = {"surname", "everyday", "loose"}
+_ASIDES = {"surname", "genre_ending", "everyday", "loose"}
 
 
 def key_of(atoms: list[str]) -> str:
@@ -56,6 +60,16 @@ def cues_of(key: str) -> Cues:
     table = cue_table()
     singular = key.removesuffix("es" if key.endswith(("sses", "ches")) else "s")
     return table.get(key) or (table.get(singular, {}) if len(singular) > 2 else {})
+
+
+@cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker()
+
+
+def is_common_word(word: str) -> bool:
+    """Whether it is everyday English, and so neither a slip nor the name of a style."""
+    return bool(_dictionary()[word.lower()] > _RARE)
 
 
 def is_known(cues: Cues) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agent.music.reader.lexicon import cues_of
+from agent.music.reader.lexicon import cues_of, is_common_word
 from agent.music.reader.reading import Figure, Finding, Reading
 from agent.music.reader.tokens import STOPS, Clause, Token, atoms_of, relabel
 from agent.music.replies import CHINESE
@@ -54,8 +54,8 @@ def mark_names(tokens: list[Token], text: str, catalog: Catalog) -> None:
         if cues:
             relabel(tokens, text, start, end, cues)
     for token in tokens:
-        if token.has("famous"):
-            token.cues = {"artist": token.text}
+        if token.has("famous", "famous_title"):
+            token.cues = {"artist" if token.has("famous") else "title": token.text}
 
 
 def _is_part_of_artist(words: str, tokens: list[Token], catalog: Catalog) -> bool:
@@ -78,7 +78,7 @@ def _stands_out(words: str, tokens: list[Token], name: str) -> bool:
         return False
     as_spelled = words == name and words != words.lower() and " " in words
     is_long = len(CHINESE.findall(words)) >= 4
-    return as_spelled or is_long or any(token.unread for token in tokens)
+    return as_spelled or is_long or any(t.unread or t.has("famous", "famous_title") for t in tokens)
 
 
 def read_names(clauses: list[Clause], text: str, catalog: Catalog, reading: Reading) -> None:
@@ -106,6 +106,8 @@ def _is_meant(name: Token, clause: Clause, has_style: bool) -> bool:
     is_whole = not before.unread and not clause.beside(name, 1).unread
     is_long = len(CHINESE.findall(name.text)) >= 4 or (" " in name.text and not has_style)
     is_rare = is_capitalised or is_long
+    if is_capitalised and " " in name.text and not before.text.lower() in ("my", "our"):
+        return True
     return not before.incidental and (is_rare or (is_sought and is_whole and not has_style))
 
 
@@ -170,8 +172,19 @@ def _read_unknown(
             if catalog.artists_like(words):
                 reading.findings.append(Finding({"artist": words}))
                 return
-        lacking = {"styles": [words]}
-        reading.findings.append(Finding(lacking, rivals=({},), figure=Figure(words, ())))
+        if _may_be_a_style(words, clause.beside(run[-1], 1)):
+            lacking = {"styles": [words]}
+            reading.findings.append(Finding(lacking, rivals=({},), figure=Figure(words, ())))
+        else:
+            reading.wishes.append(words)
+
+
+def _may_be_a_style(words: str, after: Token) -> bool:
+    """The glossary has the styles that are common words, so what is left is rare or foreign."""
+    if CHINESE.search(words):
+        is_named = after.text in ("歌", "乐", "曲") or after.cues.get("topic") == "style"
+        return is_named or len(words) == 3 or "genre_ending" in cues_of(words[-1])
+    return not all(map(is_common_word, re.findall(r"\w+", words)))
 
 
 def _framed_as(run: list[Token], words: str, clause: Clause, stated: set[str]) -> str | None:
@@ -189,6 +202,8 @@ def _framed_as(run: list[Token], words: str, clause: Clause, stated: set[str]) -
     if after.has("by") and after.is_chinese and not clause.has("similar_after"):
         return "artist"
     if run[0].is_chinese:
+        if lead.text.endswith("首") and after.has("edge") and "styles" not in stated:
+            return "title" if clause.beside(lead, -1).has("want") else None
         is_person = "surname" in cues_of(words[0]) and len(words) <= 3
         is_quality = clause.beside(run[0], -1).has("degree") or run[0].has("degree")
         is_name = is_person or (len(words) >= 3 and not is_quality and "styles" not in stated)
@@ -218,6 +233,9 @@ def _is_asked_for(run: list[Token], clause: Clause, has_limits: bool) -> bool:
     is_music = after.has("music", "track") or after.cues.get("topic") == "style"
     ends = after.has("edge", "purpose", "lookup", "number", "bpm", "bound", "join", "between")
     ends = ends or clause.beside(run[-1], 1, ("filler",)).has("edge", "number")
+    # "Gives the cat anxiety", "I need a hand": a style is named with no article.
+    if before.text.lower() in ("the", "a", "an") and not is_music:
+        return False
     if lead.has("want", "track") or lead.cues.get("topic") == "style":
         return is_music or ends
     is_opening = lead.has("edge") and clause[0].clause == 0

@@ -22,6 +22,8 @@ def read_number(atoms: list[str]) -> tuple[int, tuple[float, ...]]:
     """How many atoms at the start make a number, and its value: two values for 三四千."""
     if atoms[0][0].isdecimal() and ":" not in atoms[0] and len(atoms[0]) <= _MOST_DIGITS:
         return 1, (float(atoms[0].replace(",", "")),)
+    if short := re.match(f"[百千万](?!一){_DIGIT}(?!{_NUMERAL})", "".join(atoms)):  # 千五 is 1,500.
+        return 2, (float(cn2an(f"一{short[0]}", "smart")),)
     if match := _CHINESE.match("".join(atoms)):
         loose = _LOOSE_RANGE.fullmatch(match[0])
         spelled = [loose[1] + loose[3], loose[2] + loose[3]] if loose else [match[0]]

@@ -100,6 +100,8 @@ def _amount(clause: Clause, number: Token) -> Quantity:
             q.values = (q.values[0] + (rest * times / 10 if rest < 10 else rest),)
             q.last = q.after if q.after.has("times") else q.last
             break
+    if q.after.text.lower() == "ish":
+        q.last, q.cues["bound"] = q.after, "around"
     unit = clause.beside(q.after, 1) if q.after.has("bound_after") else q.after
     unit = q.after if q.after.has("seconds") else unit
     kind = next((kind for cue, kind in _UNITS.items() if unit.has(cue)), "")
@@ -165,7 +167,7 @@ def _kind_by_neighbours(q: Quantity) -> str:
     lead = clause.beside(q.first, -1, _LEADS_UP)
     introduced = lead.has("topic", "bpm", "period", "scope") and not lead.has("list")
     suffixed = q.last.text.lower() == "s" or after.text == "'s"
-    if suffixed and value in range(100, 200, 10) and q.before.text.lower() == "the":
+    if suffixed and value in range(100, 200, 10) and q.before.text.lower().endswith("the"):
         q.values = (value, value + 9)
         return "tempo"
     if suffixed and value % 10 == 0 and not introduced and not q.before.has("bound", "item"):
@@ -174,6 +176,8 @@ def _kind_by_neighbours(q: Quantity) -> str:
     if after.cues.get("wish") == "era":
         q.last = after
         return "era"
+    if not q.kind and not introduced and "/" in (q.before.text, after.text) and value < 40:
+        return "other"  # 24/7, 12/8
     if after.has("measure") and not q.kind and not (introduced and value >= 100):
         return "other"
     if q.before.has("label") and q.before.text != "of" and not (introduced or q.before.has("want")):

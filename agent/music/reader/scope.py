@@ -7,7 +7,7 @@ from agent.music.reader.tokens import Clause, Token
 TERMS = ("style", "mood", "title", "artist")
 FLAGS = ("vocals", "instrumental", "explicit", "clean")
 _FIGURES = ("number", "span", "bound")
-_TARGETS = (*TERMS, *FLAGS, *_FIGURES, "pace", "nudge", "wish", "free")
+_TARGETS = (*TERMS, *FLAGS, *_FIGURES, "pace", "nudge", "wish", "free", "penny")
 _MOST_UNREAD_BETWEEN = 2
 
 
@@ -23,7 +23,9 @@ def mark_scopes(clauses: list[Clause]) -> None:
             is_said = clause.beside(token, -1).text in ("is", "are", "feels", "就", "的", "都")
             if token.has("excess") and is_said and not clause.has("not", "reject"):
                 token.cues["reject"] = ""
-            if token.has("not", "reject", "remove"):
+            if token.values == (0,) and clause.beside(token, 1).has("style", *FLAGS):
+                token.values, token.cues = (), {"not": ""}
+            if token.has("not", "reject", "remove") and not clause.has("insist"):
                 _negate_from(token, clause, clauses[:at], clauses[at + 1 :])
 
 
@@ -61,7 +63,7 @@ def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list
             token.negated = not token.negated
     elif word.has("reject", "remove"):
         kinds = _FIGURES if word.has("nudge") else _TARGETS
-        before = [token for token in clause[:at] if token.has(*kinds)]
+        before = [t for t in clause[:at] if t.has(*kinds) and t.text not in ("一", "one")]
         if (
             earlier
             and not word.has("nudge", "remove")
@@ -87,6 +89,8 @@ def _first_target(tokens: list[Token]) -> Token | None:
             following = tokens[at + 1 : at + 2]  # "No guitar rock" is about rock.
             if not (token.has("wish") and following and following[0].has(*TERMS, *FLAGS)):
                 return token
+        if token.has("want") and at and tokens[at - 1].text.lower() == "and":
+            return None
         unread += token.unread
         if unread > _MOST_UNREAD_BETWEEN or token.has("purpose"):
             # Only a bound is denied from afar: "no track for the shop may cost over 300".

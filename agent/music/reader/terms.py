@@ -24,7 +24,8 @@ def read_terms(clauses: list[Clause], catalog: Catalog, reading: Reading) -> Non
     _flags(placed, reading)
     stated = {name for finding in reading.findings for name in finding.limits}
     for token, clause in placed:
-        if token.has("free") and not token.negated and not stated & {"budget", "max_price"}:
+        is_free = token.has("penny") if token.negated else token.has("free")
+        if is_free and not stated & {"budget", "max_price"}:
             is_lifted = clause.beside(token, 1).has("restriction") or clause.has("indifferent")
             if is_lifted or not (clause.beside(token, -1).unread and token.text.lower() == "free"):
                 reading.findings.append(Finding({"budget": None if is_lifted else 0}))

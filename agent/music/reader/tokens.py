@@ -17,7 +17,7 @@ STOPS = set(",.;!?\n。()|…")
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
 _WEAK = {"setting", "session", "filler", "everyday", "loose", "wish", "music", "track", "chat"}
-_WEAK |= {"surname", "degree", "label"}
+_WEAK |= {"genre_ending", "surname", "degree", "label"}
 _LEADS_ON = ("not", "want", "topic", "bound", "scope", "period", "join", "called", "by", "bpm")
 
 
@@ -117,9 +117,12 @@ def _longest_phrase(
         if size > 1 and re.search(r"[^\x00-\x7f]\s+[^\x00-\x7f]", span):
             continue
         words = [atom[0] for atom in ahead[:size]]
+        if size > 1 and [atom[0] for atom in ahead[size : size + 1]] == ["than"]:
+            continue  # "Or less" is a phrase, but not in "or less than 100".
         cues = cues_of(key_of(words))
         if span[0].isalnum() and span[-1].isalnum() and _WITHIN_A_TERM.fullmatch(span):
-            term = {} if ". " in span else terms.get(fold(span), {})
+            key = "" if ". " in span else fold(span)
+            term = terms.get(key) or ({} if cues else terms.get(key.removesuffix("s"), {}))
             cues = _with_term(cues, term, words, catalog)
         if is_known(cues) or size == 1:
             return size if cues else 0, cues

@@ -7,16 +7,15 @@ from pypinyin import lazy_pinyin
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from agent.music.reader.lexicon import cue_table, term_table
-from agent.music.reader.tokens import Token, relabel
+from agent.music.reader.lexicon import cue_table, is_common_word, term_table
+from agent.music.reader.tokens import Clause, Token, relabel
 from agent.music.replies import CHINESE
 from catalog_data import Catalog
 from catalog_data.glossary import fold
 
-# Short words are one slip from too many others: "metal" from "medal", "house" from "horse".
-SHORTEST_STYLE = 4
-SHORTEST_CUE = 6
+SHORTEST_MENDED = 4
 _WORTH_MENDING = {"topic", "instrumental", "vocals", "explicit", "seconds", "period", "between"}
+_WORTH_MENDING |= {"track", "music", "currency", "bound", "scope"}
 
 
 def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
@@ -24,20 +23,29 @@ def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
         return
     styles = {key: cues["style"] for key, cues in term_table(catalog).items() if "style" in cues}
     _mend_by_sound(tokens, text, styles, catalog)
-    # With a style in hand, a word that looks like another is far likelier to be just a word.
-    has_style = any(token.has("style") and not token.has("everyday") for token in tokens)
-    for token in tokens:
+    for token in [token for token in tokens if token.unread and token.text.isascii()]:
         word = fold(token.text)
-        if not token.unread or not word.isascii():
+        if token not in tokens:
             continue
         if moods := [stem for stem in _stems(word) if catalog.find_moods(stem)]:
             token.cues = {"mood": moods[0]}
-        elif len(word) >= SHORTEST_CUE and (cue := _nearest(word, _cue_words())):
-            token.cues = dict(cue_table()[cue])
-        elif not has_style and len(word) >= SHORTEST_STYLE - 1:
-            near = _nearest(word, list(styles))
-            if near and catalog.find_styles(styles[near]):
-                token.cues = {"style": styles[near], "everyday": "", "mended": ""}
+        elif not is_common_word(token.text):
+            _mend_by_letters(token, tokens, text, styles, catalog)
+
+
+def _mend_by_letters(
+    token: Token, tokens: list[Token], text: str, styles: dict[str, str], catalog: Catalog
+) -> None:
+    before, after = (Clause(tokens).beside(token, step) for step in (-1, 1))
+    pairs = [(before, token), (token, after)]  # The slip may be in half of a name: "hip-hpo".
+    for first, last in [*(p for p in pairs if all(t.text.isalpha() for t in p)), (token, token)]:
+        near = _nearest(fold(text[first.start : last.end]), list(styles))
+        is_whole = first is last or (near and len(near) > len(token.text) + 1)
+        if near and is_whole and catalog.find_styles(styles[near]):
+            relabel(tokens, text, first.start, last.end, {"style": styles[near], "mended": ""})
+            return
+    if cue := _nearest(fold(token.text), _cue_words()):
+        token.cues = dict(cue_table()[cue])
 
 
 def _stems(word: str) -> list[str]:
@@ -52,9 +60,7 @@ def _cue_words() -> list[str]:
 
 
 def _nearest(word: str, known: list[str]) -> str | None:
-    alike = [each for each in known if each[0] == word[0] and len(each) >= SHORTEST_STYLE]
-    # In a short word only a doubled, dropped or swapped letter is taken for a slip.
-    alike = [each for each in alike if len(word) > 5 or set(word) <= set(each)]
+    alike = [each for each in known if each[0] == word[0] and len(each) >= SHORTEST_MENDED]
     slips = 1 if len(word) < 9 else 2
     found = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
     return found[0] if found else None
