@@ -5,15 +5,26 @@ from contextlib import suppress
 from typing import Any
 
 from agent.parsing.formats import ARGUMENT_TAGS, END_OF_CALL, NAME
-from agent.parsing.literals import BRACES, GAP, PARENTHESES, Cursor, Unreadable, literal, put
+from agent.parsing.literals import (
+    BRACES,
+    GAP,
+    PARENTHESES,
+    Cursor,
+    Unreadable,
+    as_arguments,
+    literal,
+    put,
+)
 from agent.tools.schema import Schema, types_of
 
 KEYWORD = re.compile(rf"[\"']?({NAME})[\"']?\s*+[=＝:：]")
+OBJECT = re.compile(rf'"?{BRACES[0].pattern}')  # As it is, or encoded as a string.
+UNPACKING = re.compile(r"\*\*(?=\{)")
 
 
 def read_arguments(cursor: Cursor, signature: Schema) -> dict[str, Any]:
-    if cursor.sees(BRACES[0]):
-        return dict(cursor.value())
+    if cursor.sees(OBJECT):
+        return as_arguments(cursor.value())
     if cursor.take(PARENTHESES[0]):
         return _in_parentheses(cursor, signature)
     if cursor.sees(END_OF_CALL) or any(cursor.sees(opening) for opening, _ in ARGUMENT_TAGS):
@@ -25,7 +36,10 @@ def _in_parentheses(cursor: Cursor, signature: Schema) -> dict[str, Any]:
     positional: list[Any] = []
     named: dict[str, Any] = {}
     for _ in cursor.items(PARENTHESES[1]):
-        if keyword := cursor.take(KEYWORD):
+        if cursor.take(UNPACKING):
+            for key, value in cursor.value().items():
+                put(named, key, value)
+        elif keyword := cursor.take(KEYWORD):
             put(named, keyword[1], cursor.value(depth=1))
         elif named:  # Or `budget=3,000` would be read as 3.
             cursor.fail("name=value")

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 from agent.parsing.limits import CUT_OFF, MAX_DEPTH, TOO_DEEP
 
-GAP = re.compile(r"(?>(?:\s+|//[^\n]*|#[^\n]*)*)")
-COMMA = re.compile("[,，]")
+GAP = re.compile(r"(?>(?:\s+|//[^\n]*|#[^\n]*|/\*(?s:.*?)(?:\*/|\Z))*)")
+COMMA = re.compile("[,，、]")
 COLON = re.compile("[:：=＝]")
 BRACES = re.compile("[{｛]"), re.compile("[}｝]")
 BRACKETS = re.compile(r"\["), re.compile(r"\]")

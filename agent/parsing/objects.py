@@ -10,6 +10,7 @@ from agent.tools import Call
 from agent.tools.schema import Schema
 
 Signatures = Mapping[str, Schema]
+JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object")
 
 
 def reply_in(value: dict[str, Any]) -> str | None:
@@ -42,7 +43,8 @@ def calls_in(value: Any, signatures: Signatures, wrapped: bool) -> Iterator[Call
 
 def _call(value: dict[str, Any], signatures: Signatures, wrapped: bool) -> Call | None:
     written = _first_text(value, formats.NAME_KEYS)
-    if not written or reply_in(value) is not None or any(k in value for k in formats.RESULT_KEYS):
+    is_result = any(value.get(key) is not None for key in formats.RESULT_KEYS)
+    if not written or is_result or reply_in(value) is not None:
         return None
     name = bare_name(written)
     meant = wrapped or value.get("action") == "use_tool" or value.get("type") == "tool_use"
@@ -52,7 +54,8 @@ def _call(value: dict[str, Any], signatures: Signatures, wrapped: bool) -> Call 
             k: v for k, v in value.items() if v != written and k not in ("action", "type", "id")
         }
         return Call(name, rest, "json") if meant or fits(rest, signatures.get(name, {})) else None
-    is_clear = meant or (key in formats.CLEAR_ARGUMENT_KEYS and " " not in written.strip())
+    holds_object = key in formats.CLEAR_ARGUMENT_KEYS and str(value[key]).startswith("{")
+    is_clear = meant or (holds_object and " " not in written.strip())
     if _is_definition(value) or not (name in signatures or is_clear):
         return None
     try:
@@ -66,8 +69,11 @@ def _first_text(value: dict[str, Any], keys: tuple[str, ...]) -> str | None:
 
 
 def fits(arguments: Any, signature: Schema) -> bool:
-    """Whether most keys are a tool's arguments. A result may share one, such as `count`."""
-    return isinstance(arguments, dict) and 2 * len(arguments.keys() & signature) > len(arguments)
+    """Whether most keys are a tool's arguments. A result may share some, but it also has rows."""
+    if not isinstance(arguments, dict):
+        return False
+    others = [value for key, value in arguments.items() if key not in signature]
+    return 2 * len(others) < len(arguments) and not any(isinstance(v, list) for v in others)
 
 
 def _is_definition(value: dict[str, Any]) -> bool:
@@ -75,4 +81,9 @@ def _is_definition(value: dict[str, Any]) -> bool:
     match value:
         case {"parameters": {"properties": dict()}} | {"parameters": _, "description": str()}:
             return True
+        case {"parameters": [str(), *_]}:
+            return True
+        case {"parameters": dict(fields)} | {"arguments": dict(fields), "description": str()}:
+            types = [f.get("type") if isinstance(f, dict) else f for f in fields.values()]
+            return bool(types) and all(kind in JSON_TYPES for kind in types)
     return False

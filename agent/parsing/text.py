@@ -20,6 +20,7 @@ from agent.trace import CallProtocol
 NAME = re.compile(formats.NAME)
 END_OF_THOUGHT = re.compile(formats.END_OF_THOUGHT)
 NEXT_IN_LIST = re.compile(r"\s*+[,;]")
+NEXT_OBJECT = re.compile(r'\{\s*+"\Z')
 # Where an object that cannot be read may name its tool: after a name key, or as its first key.
 NAME_FIELD = re.compile(
     rf"(?:\b(?:{'|'.join(formats.NAME_KEYS)})\W{{2,8}}(?:functions\.)?|\{{\W)(?=({formats.NAME}))"
@@ -90,11 +91,7 @@ class _Scan:
         try:
             value = self.cursor.value()
         except Unreadable as fault:
-            names = NAME_FIELD.findall(self.cursor.text, start, self.cursor.at)
-            name = next((name for name in names if name in self._signatures), "")
-            self._give_up(
-                name, "json", str(fault), report=wrapped or bool(name) or "use_tool" in names
-            )
+            self._broken_object(start, str(fault), wrapped)
             return
         self.calls += calls_in(value, self._signatures, wrapped)
         if (reply := reply_in(value)) is not None:
@@ -118,7 +115,7 @@ class _Scan:
         self.calls += inner or [Call(name, arguments, protocol)]
 
     def headed(self) -> None:
-        """A name on a line above an object, which may as well be a heading above a result."""
+        """A name and then an object, which may as well be a heading and then a result."""
         found = len(self.calls)
         self.named()
         self.calls[found:] = [
@@ -126,6 +123,17 @@ class _Scan:
             for call in self.calls[found:]
             if not call.arguments or fits(call.arguments, self._signatures.get(call.name, {}))
         ]
+
+    def _broken_object(self, start: int, fault: str, wrapped: bool) -> None:
+        text, end = self.cursor.text, self.cursor.at
+        names = NAME_FIELD.findall(text, start, end)
+        name = next((name for name in names if name in self._signatures), "")
+        meant = wrapped or bool(name) or "use_tool" in names or "reply" in names
+        if "reply" in names:  # The rest is its words, which may quote a call.
+            self.cursor.at = len(text)
+        elif not meant and (swallowed := NEXT_OBJECT.search(text, start + 1, end)):
+            self.cursor.at = swallowed.start()  # A stray quote ran on to the next object's first.
+        self._give_up(name, "json", fault, report=meant)
 
     def _give_up(self, name: str, protocol: CallProtocol, fault: str, report: bool) -> None:
         text, end = self.cursor.text, self.cursor.at
@@ -144,18 +152,23 @@ Reader = Callable[[_Scan], None]
 def _openings(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Reader]]:
     known = f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})"
     quote = f"(?:{OPENING_QUOTE.pattern})"
-    literal = rf"(?:{quote}|[-\d\[{{]|{CONSTANT.pattern})"
-    keyword = rf"{formats.NAME}\s*+(?:[=＝]|[:：]\s*+{literal})"
+    number = r"-?\d[\w.]*+\s*+(?!\w)"
+    literal = rf"(?:{quote}|{number}|\[|\*{{0,2}}\{{|{CONSTANT.pattern})"
+    placeholder = r"\s*+(?:\.\.\.|…|<\w+>)"
+    keyword = rf"{formats.NAME}\s*+(?:[=＝](?!{placeholder})|[:：]\s*+{literal})"
+    comment = r"(?://[^\n]{0,200}+\s*+)?"
     # A brace and a quote alone prove too little: that string could swallow a later call.
     first_key = rf"(?:{quote}[\w $@.\\-]{{0,64}}+[\"'“”’＂」]|{formats.NAME})"
     word_start = r"(?<![A-Za-z0-9_-])(?<!def )"
     line_start = r"(?m:^)[ \t>*`\[]{0,12}"
-    object_next = rf"{formats.BEFORE_ARGUMENTS.pattern}(?:\{{|(?<=tool_call)\()"
+    object_next = rf"{formats.BEFORE_ARGUMENTS.pattern}(?:\{{|<arg_key>|(?<=tool_call)\()"
+    # What follows a name whose wrapper the server dropped, and never a name in a sentence.
+    markup = r"(?:[{<\[\r\n]|:\d| <| Action Input)"
     table: list[tuple[str, Reader]] = [
         *((start, partial(_Scan.aside, closing=re.compile(end))) for start, end in formats.ASIDES),
         (formats.END_OF_THOUGHT, _Scan.end_of_thought),
         (formats.WRAPPER, _Scan.wrapped),
-        (rf"(?=[{{｛]\s*+{first_key}\s*+[:：])", _Scan.object),
+        (rf"(?=[{{｛]\s*+{comment}{first_key}\s*+[:：])", _Scan.object),
         # Outside a wrapper, a name must be followed by what no sentence has. These are prose:
         # a signature, name(style, budget); a remark, name (our library); a mention of name().
         (rf"{word_start}(?={known}[(（]\s*+(?:{literal}|\Z))", _Scan.named),
@@ -163,8 +176,9 @@ def _openings(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, Reader
         (rf"{line_start}(?={known}[(（][)）][`\]]?[ \t\r]*+(?m:$))", _Scan.named),
         (rf"<(?={known}>\s*+[<{{])|call:(?={known}\{{)", _Scan.named),
         (rf"{line_start}(?:(?:Tool|Function)[:：] ?)?(?={known}{object_next})", _Scan.headed),
-        # A turn that opens like a call is one, whatever its name.
-        (rf"\A\s*+\[?(?=[a-z]++_\w++\({keyword})", _Scan.named),
+        (rf"{word_start}(?={known}(?={markup}){object_next})", _Scan.headed),
+        # A first line that is all call is one, whatever its name.
+        (rf"\A\s*+\[?(?=[a-z]++_\w++\({keyword}[^\n]*[)\],][ \t\r]*+(?m:$))", _Scan.named),
     ]
     pattern = "|".join(f"(?P<_{row}>{opening})" for row, (opening, _) in enumerate(table))
     return re.compile(pattern), {f"_{row}": reader for row, (_, reader) in enumerate(table)}

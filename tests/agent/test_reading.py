@@ -70,6 +70,27 @@ FAMILIES = {
     "Mistral": "[TOOL_CALLS]get_forecast[CALL_ID]a1b2c3d4e[ARGS]ARGS",
     "Llama": '<|python_tag|>{"name": "get_forecast", "parameters": ARGS}<|eom_id|>',
     "Llama function": "<function=get_forecast>ARGS</function>",
+    "Llama, name as content": "<function>get_forecast</function>ARGS",
+    "Llama, slipped": "<function=get_forecast=ARGS></function>",
+    "Llama, attribute": "<function name=\"get_forecast\" arguments='ARGS' />",
+    "Qwen Coder, bracket lost": "<tool_call>\nfunction=get_forecast>ARGS</function>",
+    "tool and args": "<tool>get_forecast</tool>\n<args>ARGS</args>",
+    "GLM, wrapper dropped": "get_forecast<arg_key>city</arg_key><arg_value>Oslo</arg_value>"
+    "<arg_key>days</arg_key><arg_value>3</arg_value></tool_call>",
+    "GLM-4, after words": "我来查。get_forecast\nARGS",
+    "DeepSeek, wrapper dropped": "function<｜tool▁sep｜>get_forecast\n```json\nARGS\n```",
+    "Kimi, tokens stripped": "Checking. functions.get_forecast:0 ARGS",
+    "Mistral, wrapper dropped": "Let me look.get_forecast[ARGS]ARGS",
+    "gpt-oss, no namespace": "<|channel|>commentary to=get_forecast <|message|>ARGS",
+    "ReAct in code": "Action: `get_forecast`\nAction Input: ```json\nARGS\n```",
+    "ReAct, numbered": "Action 1: get_forecast\nAction Input 1: ARGS",
+    "ReAct on one line": "Thought: look. Action: get_forecast Action Input: ARGS",
+    "ReAct in Chinese": "行动：get_forecast\n行动输入：ARGS",
+    "ReAct, encoded": f"Action: get_forecast\nAction Input: {json.dumps(json.dumps(OSLO))}",
+    "comments": '{ // a call\n"tool": "get_forecast", /* with */ "arguments": ARGS}',
+    "no result yet": '{"tool": "get_forecast", "arguments": ARGS, "result": null}',
+    "unpacked": "get_forecast(**ARGS)",
+    "enumeration comma": 'get_forecast(city="Oslo"、days=3)',
     "Llama built-in": '<|python_tag|>get_forecast.call(city="Oslo", days=3)',
     "Llama 4": "<|python_start|>[DSL]<|python_end|>",
     "gpt-oss": "<|channel|>commentary to=functions.get_forecast <|constrain|>json<|message|>ARGS",
@@ -148,6 +169,17 @@ class TestEveryFamily:
         '{"tool": "get_forecast", "days": 3, "rain": [1, 0, 4]}',
         '{"name": "get_forecast", "description": "Rain.", "parameters": {"city": "string"}}',
         "The limits were ARGS.",
+        "I gave get_forecast ARGS, and `get_forecast`: ARGS.",
+        "Write get_forecast(city=<name>), get_forecast(city=...) or get_forecast(...).",
+        "get_forecast(3 results) came back.",
+        'forget_forecast(city="Oslo") is not mine.',
+        '{"tool": "get_forecast", "description": "Rain.", "arguments": {"days": "integer"}}',
+        '{"name": "Debate", "arguments": ["for", "against"]}',
+        '{"name": "get_forecast", "parameters": {"city": {"type": "string"}}}',
+        '{"name": "get_forecast", "parameters": ["city", "days"]}',
+        '{"tool": "get_forecast", "arguments": ARGS, "error": "timeout"}',
+        '{"tool": "get_forecast", "city": "Oslo", "days": 3, "rain": [1, 0, 4]}',
+        '{"action": "reply", "tool": "get_forecast", "arguments": ARGS, "reply": "Done."}',
         "Calls go in a <tool_call> tag (as you know).",
         "Action: None\nFinal Answer: rain",
         "<think>DSL is tempting",
@@ -166,6 +198,10 @@ def test_prose_is_not_a_call(text):
         'Maybe get_forecast(city="Os</think>',
         "[THINK]WHOLE[/THINK]",
         "◁think▷DSL◁/think▷",
+        "<THINK>DSL</THINK>",
+        "<|begin_of_thought|>DSL<|end_of_thought|>",
+        "analysisMaybe DSL.assistantfinal ",
+        "Thought: DSL is not needed.\nFinal Answer:",
         "<|START_THINKING|>DSL<|END_THINKING|>",
         "<|channel>thought\nDSL<channel|>",
         "<|channel|>analysis<|message|>DSL<|end|><|start|>assistant<|channel|>final<|message|>",
@@ -209,6 +245,14 @@ def test_a_name_escaped_as_markdown_is_read():
 
 def test_a_stray_brace_and_quote_do_not_hide_a_call():
     assert read(filled('You typed {"a} by mistake.\nWHOLE')) == [("get_forecast", OSLO)]
+
+
+def test_an_unclosed_string_does_not_hide_a_call():
+    assert read(filled('You typed {"a": "b} so:\nWHOLE')) == [("get_forecast", OSLO)]
+
+
+def test_a_call_quoted_in_a_broken_reply_is_not_run():
+    assert read("{'action': 'reply', 'content': 'It's get_forecast(days=3)'}") == [("", None)]
 
 
 def test_an_alias_is_a_name():
