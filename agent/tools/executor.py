@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from agent.errors import CallError, UsageError
 from agent.tools.registry import Registry
@@ -69,16 +69,21 @@ class Confirmation:
         return await asyncio.shield(self._running)
 
 
+class _Done(NamedTuple):
+    result: Result
+    text: str
+
+
 class Executor:
     def __init__(self, registry: Registry, context: Any = None) -> None:
         self._registry, self._context = registry, context
-        self._started: dict[str, asyncio.Task[Result]] = {}
+        self._started: dict[str, asyncio.Task[_Done]] = {}
         self.pending: Confirmation | None = None
 
     @property
     def results(self) -> list[Result]:
         """One for each distinct call that succeeded, in the order of the calls."""
-        return [task.result() for task in self._started.values() if _succeeded(task)]
+        return [task.result().result for task in self._started.values() if _succeeded(task)]
 
     async def run(self, calls: Sequence[Call]) -> list[Observation]:
         """Run one turn's calls together."""
@@ -113,8 +118,8 @@ class Executor:
             return self._hold(Confirmation(tool.name, arguments, run))
         key = json.dumps([tool.name, arguments], sort_keys=True)
         if key not in self._started:
-            self._started[key] = asyncio.create_task(_result(tool, arguments, run))
-        return tool.show((await self._started[key]).value)
+            self._started[key] = asyncio.create_task(_finish(tool, arguments, run))
+        return (await self._started[key]).text
 
     def _hold(self, asked: Confirmation) -> str:
         self.pending = self.pending or asked
@@ -123,11 +128,12 @@ class Executor:
         return "Waiting for the user's confirmation."
 
 
-async def _result(tool: Tool, arguments: Arguments, run: Callable[[], Awaitable[Any]]) -> Result:
-    return Result(tool.name, arguments, await run())
+async def _finish(tool: Tool, arguments: Arguments, run: Callable[[], Awaitable[Any]]) -> _Done:
+    value = await run()
+    return _Done(Result(tool.name, arguments, value), tool.show(value))
 
 
-def _succeeded(task: asyncio.Task[Result]) -> bool:
+def _succeeded(task: asyncio.Task[_Done]) -> bool:
     return task.done() and not task.cancelled() and task.exception() is None
 
 

@@ -4,10 +4,13 @@ import asyncio
 import inspect
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from typing import Annotated, Any, get_type_hints
 
 from jsonschema import Draft202012Validator, SchemaError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, ValidationError, create_model
 from pydantic_core import to_json
 
 from agent.errors import CallError, UsageError
@@ -16,6 +19,8 @@ from agent.tools.validation import clean, faults
 
 Arguments = dict[str, Any]
 MOST_FAULTS = 30
+# Not the event loop's own few threads: slow tools would hold up each other, and its DNS look-ups.
+_THREADS = ThreadPoolExecutor(32, thread_name_prefix="tool")
 
 
 def as_text(value: Any) -> str:
@@ -54,6 +59,8 @@ class Tool:
             )
         if isinstance(aliases, str) or not all(re.fullmatch(r"[\w-]{1,64}", a) for a in aliases):
             raise UsageError(f"The aliases of {self.name} must be a list of single words.")
+        if inspect.iscoroutinefunction(check) or inspect.iscoroutinefunction(show):
+            raise UsageError(f"The check and show of {self.name} are not awaited: drop `async`.")
         about = [description or inspect.getdoc(function) or ""]
         about += [use_when and f"Use when: {use_when}", not_for and f"Not for: {not_for}"]
         self.description = " ".join(" ".join(about).split())
@@ -64,8 +71,13 @@ class Tool:
         self._model: type[BaseModel] | None = None
         self._lone_parameter: str | None = None
         if schema is None:
-            self._model, self._lone_parameter = _model_of(function)
-            schema = self._model.model_json_schema()
+            try:
+                self._model, self._lone_parameter = _model_of(function)
+                schema = _schema_of(self._model)
+            except PydanticUserError as error:
+                raise UsageError(
+                    f"A type hint of {self.name} has no JSON form; change it, or give a schema."
+                ) from error
         else:
             _check_schema(self.name, schema)
         self.schema = portable(schema)
@@ -92,13 +104,23 @@ class Tool:
     async def run(self, parameters: dict[str, Any], context: Any) -> Any:
         parameters = parameters | ({"context": context} if self._takes_context else {})
         try:
-            async with asyncio.timeout(self.timeout):
-                if inspect.iscoroutinefunction(self._function):
-                    return await self._function(**parameters)
-                value = await asyncio.to_thread(self._function, **parameters)
-                return await value if inspect.isawaitable(value) else value
+            async with asyncio.timeout(self.timeout) as limit:
+                return await self._call(parameters)
         except TimeoutError:
+            if not limit.expired():  # It is the tool's own, from a socket perhaps.
+                raise
             raise CallError(f"it gave no result within {self.timeout:g} s") from None
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            raise CallError("the work that it waited for was cancelled") from None
+
+    async def _call(self, parameters: dict[str, Any]) -> Any:
+        call = partial(self._function, **parameters)
+        if inspect.iscoroutinefunction(self._function):
+            return await call()
+        value = await asyncio.wrap_future(_THREADS.submit(copy_context().run, call))
+        return await value if inspect.isawaitable(value) else value
 
 
 def _model_of(function: Callable[..., Any]) -> tuple[type[BaseModel], str | None]:
@@ -123,6 +145,14 @@ def _model_of(function: Callable[..., Any]) -> tuple[type[BaseModel], str | None
         for p in parameters
     }
     return create_model("Arguments", __config__=ConfigDict(extra="forbid"), **fields), None
+
+
+def _schema_of(model: type[BaseModel]) -> Schema:
+    schema = model.model_json_schema()
+    for nested in schema.get("$defs", {}).values():
+        if "properties" in nested:  # Or pydantic would drop a misspelt field in silence.
+            nested.setdefault("additionalProperties", False)
+    return schema
 
 
 def _check_schema(name: str, schema: Schema) -> None:

@@ -28,7 +28,7 @@ def clean(value: Any, schema: Any) -> Any:
         case float() if value.is_integer() and "integer" in types_of(schema):
             return int(value)
         case list():
-            items = next((option["items"] for option in options(schema) if "items" in option), {})
+            items = next((option["items"] for option in options(schema) if "items" in option), None)
             return [clean(item, items) for item in value]
         case dict():
             shapes = [option for option in options(schema) if "properties" in option]

@@ -3,6 +3,7 @@ import datetime
 import enum
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Literal
 
 import pytest
@@ -12,6 +13,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from agent.conversation import manual
 from agent.errors import CallError, UsageError
+from agent.parsing.limits import MAX_CALLS
 from agent.tools import Call, Executor, Registry, Tool
 
 
@@ -64,6 +66,7 @@ def test_the_schema_is_compact_and_portable():
             "type": "object",
             "properties": {"title": {"type": "string"}, "height": {"type": "integer"}},
             "required": ["title"],
+            "additionalProperties": False,
         },
     }
 
@@ -308,3 +311,56 @@ async def test_an_action_is_checked_then_waits_then_runs_once():
     assert cities == []
     assert await asyncio.gather(executor.pending.confirm(), executor.pending.confirm()) == [1, 1]
     assert (await executor.pending.confirm(), cities) == (1, ["Oslo"])
+
+
+async def test_an_unknown_argument_inside_an_object_is_not_dropped():
+    told = await observe(FORECAST, city="Oslo", near={"title": "Fjord", "hieght": 3})
+    assert told.failed and "unknown argument near.hieght" in told.text
+
+
+def test_a_check_that_would_never_be_awaited_is_refused():
+    async def check(arguments, context):
+        raise CallError("no")
+
+    with pytest.raises(UsageError, match="check"):
+        Tool(forecast, check=check)
+
+
+async def test_a_tools_own_timeout_is_not_blamed_on_the_limit():
+    def fetch():
+        raise TimeoutError
+
+    assert "the tool broke (TimeoutError)" in (await observe(Tool(fetch))).text
+
+
+async def test_a_tool_whose_work_was_cancelled_does_not_cancel_the_run():
+    async def wait():
+        work = asyncio.get_running_loop().create_future()
+        work.cancel()
+        await work
+
+    assert (await observe(Tool(wait))).failed
+
+
+async def test_sync_tools_do_not_queue_for_the_event_loops_threads():
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+    everyone = threading.Barrier(MAX_CALLS, timeout=4)
+
+    def meet(seat: int):
+        everyone.wait()
+
+    calls = [Call("meet", {"seat": seat}) for seat in range(MAX_CALLS)]
+    assert not any(told.failed for told in await Executor(Registry(Tool(meet))).run(calls))
+
+
+async def test_a_result_that_cannot_be_worded_is_no_success():
+    executor = Executor(Registry(Tool(forecast, show=lambda value: value["missing"])))
+    [told] = await executor.run([Call("forecast", {"city": "Oslo"})])
+    assert (told.failed, executor.results) == (True, [])
+
+
+def test_a_function_that_gives_no_schema_is_the_programmers_error():
+    def wait(until: threading.Event): ...
+
+    with pytest.raises(UsageError, match="wait"):
+        Tool(wait)
