@@ -50,7 +50,7 @@ class Conversation:
 
     def under(self, *instructions: str) -> list[Message]:
         """The messages to send. Many templates take only one system message, and only first."""
-        own = [m["content"] for m in self._messages[:1] if m["role"] == "system"]
+        own = [_words(m["content"]) for m in self._messages[:1] if m["role"] == "system"]
         system = "\n\n".join(filter(None, [*own, *instructions]))
         head = [{"role": "system", "content": system}] if system else []
         return head + self._messages[len(own) :]
@@ -86,6 +86,10 @@ class Conversation:
             call_id = secrets.token_hex(5)[:9]  # Mistral's templates take no other length.
         self._ids.add(call_id)
         return call_id
+
+
+def _words(content: str | list[dict[str, str]]) -> str:
+    return content if isinstance(content, str) else "\n".join(part["text"] for part in content)
 
 
 def _text(turn: Completion, observed: Sequence[Observation]) -> list[Message]:

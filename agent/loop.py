@@ -16,7 +16,8 @@ from typing import Any, Literal, get_args
 from agent.conversation import Conversation, Ending, manual
 from agent.errors import ModelError, UsageError
 from agent.llm import ChatModel, Completion, Message, Retries
-from agent.parsing import read_turn
+from agent.parsing import Reading, read_turn
+from agent.protocols import ProtocolChoice
 from agent.tools import Confirmation, Executor, Registry, Result
 from agent.trace import CallProtocol, Turn
 
@@ -72,6 +73,7 @@ class Agent:
             agent=self,
             conversation=Conversation(messages),
             executor=Executor(self.registry, context),
+            protocol=ProtocolChoice(self.protocol, self.model),
             deadline=start + self.timeout,
             ending=ending,
             grammar=grammar,
@@ -101,6 +103,7 @@ class _Request:
     agent: Agent
     conversation: Conversation
     executor: Executor
+    protocol: ProtocolChoice
     deadline: float
     ending: Ending
     grammar: str | None
@@ -113,16 +116,15 @@ class _Request:
     writing_up: bool = False
 
     async def loop(self) -> Outcome:
-        signatures = self.agent.registry.signatures()
         for _ in range(self.agent.max_turns):
-            completion = await self.think()
-            calls, said = read_turn(completion, signatures)
+            completion, (calls, said) = await self.think()
             if not calls:
                 if said and self.ending == "tools":
                     return self.reply(said)
                 self.remind(said, completion)
                 continue
 
+            self.protocol.learn(calls)
             observations = await self.executor.run(calls)
             self.trace[-1].calls = [observation.traced() for observation in observations]
             self.trace[-1].protocol = calls[0].protocol
@@ -136,20 +138,21 @@ class _Request:
             self.conversation.observe(completion, observations, self.write_up if succeeded else "")
         return "out_of_turns"
 
-    async def think(self) -> Completion:
-        if self.agent.protocol != "auto":
-            return await self.ask(self.agent.protocol)
-        if self.agent.model.takes_grammar:
-            return await self.ask("dsl")
+    async def think(self) -> tuple[Completion, Reading]:
+        """Take a turn. If the server refused the tools or dropped them, take it again in text."""
         try:
-            return await self.ask("native")
+            completion, reading = await self.ask()
         except ModelError as error:
-            if error.kind != "no_tools" or self.retries.left < 0:
+            if error.kind != "no_tools" or not self.protocol.can_fall_back or self.retries.left < 0:
                 raise
-        # The client remembers the refusal, so only the first request pays for it.
-        return await self.ask("json")
+        else:
+            if reading.calls or not self.protocol.missed_tools(self.trace, self.agent.registry):
+                return completion, reading
+        self.protocol.fall_back()
+        return await self.ask()
 
-    async def ask(self, protocol: CallProtocol) -> Completion:
+    async def ask(self) -> tuple[Completion, Reading]:
+        protocol = self.protocol.current
         sent = self.conversation.under(self.agent.instructions, self.manual(protocol))
         start = time.perf_counter()
         completion = await self.agent.model.complete(
@@ -170,7 +173,7 @@ class _Request:
             sent=sent,
         )
         self.trace.append(turn)
-        return completion
+        return completion, read_turn(completion, self.agent.registry.signatures())
 
     def reply(self, said: str) -> Outcome:
         self.text = said
@@ -181,9 +184,9 @@ class _Request:
     def remind(self, said: str, completion: Completion) -> None:
         if not said and completion.finish_reason == "length":
             raise ModelError("The model ran out of tokens; raise the token limit.", "length")
-        # Some servers accept `tools` and never show them to the model.
-        maybe_unseen = self.agent.protocol == "auto" and self.trace[-1].protocol == "native"
-        self.conversation.remind(said, self.ending, self.manual("json") if maybe_unseen else "")
+        # The model may not have seen the tools, though the token count did not show it.
+        aid = self.manual("json") if self.protocol.can_fall_back else ""
+        self.conversation.remind(said, self.ending, aid)
 
     def manual(self, protocol: CallProtocol) -> str:
         return manual(self.agent.registry, protocol) if self.agent.manual else ""

@@ -37,7 +37,17 @@ class Retries:
     left: int = 4
 
 
+@dataclass
+class NativeTools:
+    """What runs have found out about one model. A server may take `tools` and then drop them."""
+
+    seen: bool | None = None
+    """Whether they reach the model; None while that is unknown."""
+
+
 class ChatModel(Protocol):
+    """It may also have `native_tools: NativeTools`, where one run leaves word for the next."""
+
     @property
     def name(self) -> str: ...
 

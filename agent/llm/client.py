@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import json
+import ssl
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from typing import Any
 import httpx
 
 from agent.errors import Failure, ModelError
-from agent.llm.chat import Completion, Json, Message, Retries
+from agent.llm.chat import Completion, Json, Message, NativeTools, Retries
 from agent.llm.quirks import Fix, fix_for
 from agent.llm.refusals import SENTENCES, Refusal
 from agent.llm.secret import MaskedStream, Secret
@@ -48,6 +49,7 @@ class Client:
     ) -> None:
         self.name = model
         self.takes_grammar = takes_grammar
+        self.native_tools = NativeTools()
         self._base = _parsed(base_url)
         self._chat_url = self._url("chat/completions")
         self._is_local = _is_loopback(self._base.host)
@@ -100,26 +102,32 @@ class Client:
         retries: Retries,
     ) -> Completion:
         """Ask until there is an answer, or asking again cannot help."""
-        pause = FIRST_PAUSE
+        fixes, failures = [*self._fixes], 0
         while True:
             request = wanted
-            for fix in self._fixes:
+            for fix in fixes:
                 request = fix(request)
             stream = MaskedStream(self._secret, on_text)
+            pause = FIRST_PAUSE * 2**failures
             wait: float | None
             try:
-                return await self._ask(request, stream)
+                completion = await self._ask(request, stream)
             except Refusal as refusal:
                 if (text := refusal.failed_generation()) is not None:
                     return Completion(content=self._secret.mask_answer(text))
                 error = self._error(refusal.kind(request), refusal.words)
-                wait = self._learn(refusal, error.kind, request, pause)
+                wait = self._learn(refusal, request, fixes, pause)
             except Unusable as unusable:
                 error, wait = self._error(unusable.kind), None
-            except httpx.RequestError as fault:
+            except (httpx.RequestError, ssl.SSLError) as fault:  # httpx lets the second through.
                 error = self._error("unreachable", str(fault))
                 nobody_there = self._is_local and isinstance(fault, httpx.ConnectError)
-                wait = None if nobody_there else pause
+                wait = None if nobody_there and failures else pause
+            else:
+                # Only now: a refusal that quotes the request names fields that are not at fault.
+                self._fixes += [fix for fix in fixes if fix not in self._fixes]
+                return completion
+            failures += 1
             retries.left -= 1
             # Text that was shown cannot be taken back, so a broken stream is not started again.
             if wait is None or retries.left < 0 or stream.started:
@@ -127,15 +135,16 @@ class Client:
             if time.monotonic() + wait >= deadline:
                 raise error
             await asyncio.sleep(wait)
-            pause *= 2
 
-    def _learn(self, refusal: Refusal, kind: Failure, request: Json, pause: float) -> float | None:
-        """Remember what a refusal teaches. Give the wait before the next try, if one can help."""
+    def _learn(
+        self, refusal: Refusal, request: Json, fixes: list[Fix], pause: float
+    ) -> float | None:
+        """Note what a refusal teaches. Give the wait before the next try, if one can help."""
+        kind = refusal.kind(request)
         if kind == "no_tools":
             self._takes_tools = False
         if kind == "refused" and (fix := fix_for(refusal.reason, request)):
-            if fix not in self._fixes:
-                self._fixes.append(fix)
+            fixes.append(fix)
             return 0.0
         return max(pause, refusal.wait) if kind in ("busy", "server") else None
 

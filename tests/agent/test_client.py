@@ -1,6 +1,7 @@
 import asyncio
 import json
 import logging
+import ssl
 import time
 from email.utils import formatdate
 
@@ -263,3 +264,32 @@ def test_the_key_is_masked_however_a_stream_splits_it(size, before, after):
 async def test_a_placeholder_key_does_not_mangle_answers():
     done = await ScriptedModel(says("none left"), api_key="none").client.complete(HELLO)
     assert done.content == "none left"
+
+
+@pytest.mark.parametrize("base_url", ["http://scripted.test/v1", "http://localhost/v1"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        httpx.ConnectError(""),
+        httpx.ConnectTimeout(""),
+        httpx.RemoteProtocolError(""),
+        ssl.SSLError(),
+    ],
+    ids=repr,
+)
+async def test_one_lost_connection_is_retried(base_url, fault):
+    model = ScriptedModel(fault, says("Hi"), base_url=base_url)
+    assert (await model.client.complete(HELLO)).content == "Hi"
+
+
+async def test_a_local_server_that_is_not_running_is_reported_soon():
+    model = ScriptedModel(httpx.ConnectError("refused"), base_url="http://localhost/v1")
+    assert ((await failure(model)).kind, len(model.requests)) == ("unreachable", 2)
+
+
+async def test_a_fix_that_did_not_help_is_forgotten():
+    quoting = refuses(400, "Flagged input: {'max_tokens': 100, 'temperature': 0}")
+    model = ScriptedModel(quoting, quoting, quoting, says("Hi"), temperature=0, max_tokens=100)
+    assert (await failure(model)).kind == "refused"
+    await model.client.complete(HELLO)
+    assert model.requests[-1] == model.requests[0]

@@ -251,3 +251,53 @@ async def test_cancelling_closes_the_request():
     with pytest.raises(asyncio.CancelledError):
         await task
     assert closed.is_set()
+
+
+def ignoring_tools(counts_tokens):
+    """A server that takes `tools` and shows the model only the messages."""
+
+    def reply(request):
+        prompt = json.dumps(request["messages"])
+        usage = {"prompt_tokens": len(prompt) // 4} if counts_tokens else None
+        if "RAIN IN OSLO" in prompt:
+            return says("Rain.", usage=usage)
+        return (AS_TEXT if "Tomorrow's weather" in prompt else says("Snow!")) | {"usage": usage}
+
+    return ScriptedModel(reply)
+
+
+@pytest.mark.parametrize("counts_tokens", [True, False])
+async def test_a_server_that_ignores_tools_costs_one_extra_turn_once(counts_tokens):
+    model = ignoring_tools(counts_tokens)
+    runs = [await run(model, ending="sealed") for _ in range(2)]
+    assert [(done.outcome, len(done.trace)) for done in runs] == [("called", 2), ("called", 1)]
+    assert (await run(model)).text == "Rain."
+
+
+async def test_an_answer_written_without_sight_of_the_tools_is_not_shown():
+    pieces = []
+    done = await run(ignoring_tools(counts_tokens=True), on_text=pieces.append)
+    assert (done.text, "".join(pieces), len(done.results)) == ("Rain.", "Rain.", 1)
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [says("Hello.", usage={"prompt_tokens": 200}), AS_TEXT],
+        [GOOD, says("Hello.", usage={"prompt_tokens": 1}), AS_TEXT],
+        [says("Hello."), GOOD],
+    ],
+    ids=["counted", "called before", "calls when reminded"],
+)
+async def test_a_model_that_sees_the_tools_keeps_native_calls(replies):
+    model = ScriptedModel(*replies)
+    for _ in range(3):
+        assert (await run(model, ending="sealed")).outcome == "called"
+    assert all("tools" in request for request in model.requests)
+
+
+async def test_a_system_message_may_come_in_parts():
+    model, parts = ScriptedModel(says("Hello.")), [{"type": "text", "text": "Be kind."}]
+    messages = [{"role": "system", "content": parts}, {"role": "user", "content": "Hi"}]
+    await Agent(model.client, registry, "Be brief.").run(messages)
+    assert model.requests[0]["messages"][0]["content"] == "Be kind.\n\nBe brief."
