@@ -19,7 +19,7 @@ _SCALARS = {
 
 
 def call_text(name: str, arguments: Mapping[str, Any]) -> str:
-    """A call as the prompt's examples spell it: a grammar that spelled it otherwise would mislead."""
+    """A call, spelled exactly as in the prompt's examples."""
     return f"{name}({', '.join(_argument(*pair) for pair in arguments.items())})"
 
 
@@ -28,7 +28,7 @@ def _argument(name: str, value: Any) -> str:
     if field and isinstance(value, list) and len(value) == 1:
         value = value[0]
     whole = int(value) if isinstance(value, float) and value.is_integer() else value
-    return f"{field and field.validation_alias or name}={json.dumps(whole, ensure_ascii=False)}"
+    return f"{(field and field.validation_alias) or name}={json.dumps(whole, ensure_ascii=False)}"
 
 
 def calls_on_offer(reading: Reading) -> list[str]:

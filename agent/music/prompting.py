@@ -43,7 +43,8 @@ def prompt_for(request: Request, *, takes_grammar: bool) -> Prompt:
 
 
 def write_up(request: Request) -> str:
-    return _fill(PROMPTS["write_up"][request.language], request=request.text)
+    language = PROMPTS["write_up"]["languages"][request.language]
+    return _fill(PROMPTS["write_up"]["instruction"], request=request.text, language=language)
 
 
 def _fill(template: str, **values: object) -> str:

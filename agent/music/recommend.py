@@ -11,6 +11,7 @@ from agent.conversation import Ending
 from agent.llm import ChatModel, Completion, Message, ToolCall
 from agent.loop import Agent, Run
 from agent.music.answer import Answer
+from agent.music.grammar import any_call
 from agent.music.prompting import prompt_for, write_up
 from agent.music.reader import read
 from agent.music.replies import describe_error, language_of, quoted, say
@@ -109,8 +110,8 @@ def _conclude(run: Run, request: Request) -> Answer:
 
 
 async def warm(model: ChatModel, catalog: Catalog) -> None:
-    """Load the reader's tables, and have the embedded server read the constant part of the prompt."""
-    text = "爵士 music"
+    """Load the reader's tables, and have the embedded server read the prompt's constant part."""
+    text = "爵士 zzz 嗯哼"
     reading = await asyncio.to_thread(read, text, catalog)
     if model.takes_grammar:
         request = Request(text, "en", Visit(catalog), [], reading)
@@ -155,7 +156,9 @@ class _Opening:
 
     async def complete(self, messages: Sequence[Message], **options: Any) -> Completion:
         if self.text is None and self.model:
-            return await self.model.complete(messages, **options)
+            # Left the reader's few calls to choose from, it could not be seen to correct anything.
+            free = {"grammar": any_call(registry)} if self.takes_grammar else {}
+            return await self.model.complete(messages, **options | free)
         text, self.text = self.text, None
         try:  # A whole assistant message, as a server sends a native call.
             functions = [call["function"] for call in json.loads(text or "")["tool_calls"]]

@@ -10,7 +10,6 @@ from agent.music import guard
 from agent.music.answer import Answer, Status
 from agent.music.reader import Limits, Reading, ReplyKind
 from agent.music.replies import (
-    clock,
     count_tracks,
     describe_reply,
     limit_label,
@@ -45,18 +44,13 @@ class Request:
 
 
 def _as_rows(answer: Answer) -> str:
-    """What a model is told of a result, should it go on to write the answer itself."""
-    rows = [answer.text]
-    for track in answer.tracks:
-        facts = {
-            "title": track.title,
-            "artist": track.artist,
-            "BPM": track.tempo,
-            "length": track.duration_s and clock(track.duration_s),
-            "price": None if track.price is None else f"{track.price:g}",
-        }
-        rows.append(", ".join(f"{k}: {value}" for k, value in facts.items() if value is not None))
-    return "\n".join(rows)
+    """What a model is told of a result, laid out as it should write it if it goes on to."""
+    rows = []
+    for number, track in enumerate(answer.tracks, start=1):
+        price = None if track.price is None else f"price {track.price:.10g}"
+        facts = (f'"{track.title}"', track.artist, track.tempo and f"{track.tempo} BPM", price)
+        rows.append(f"{number}. " + " - ".join(str(fact) for fact in facts if fact))
+    return "\n".join(rows) or answer.text
 
 
 @registry.tool(

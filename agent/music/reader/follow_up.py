@@ -1,4 +1,4 @@
-"""What a request does to the limits in force: keeps them, lifts them, nudges them, or starts over."""
+"""What a request does to the limits in force: it keeps, lifts, nudges or replaces them."""
 
 from collections.abc import Sequence
 from statistics import mean
@@ -26,12 +26,12 @@ def read_changes(clauses: list[Clause], shown: Sequence[Track], reading: Reading
     """Changes that come with no figure: "forget the budget", "cheaper", "fast", "double it"."""
     for clause in clauses:
         for at, token in enumerate(clause):
-            stated = {name for finding in reading.findings for name in finding.limits}
+            stated = reading.stated
             lifted = dict.fromkeys(set(_lifted(token, clause)) & reading.carried.keys())
             limits = lifted or _nudged(token, clause, reading.carried, shown)
             limits = limits or ({} if stated else _restated(token, clause, reading.carried))
             topics = [names for names in TOPICS.values() if limits.keys() & set(names)]
-            if limits and not stated & set(topics[0]):
+            if limits and not stated & set(topics[0]) and Finding(limits).is_valid:
                 reading.findings.append(Finding(limits, assumed=not lifted))
             elif token.cues.get("nudge") == "cheaper" and not stated & set(TOPICS["money"]):
                 reading.wishes.append(token.text)
@@ -60,7 +60,7 @@ def _lifted(token: Token, clause: Clause) -> tuple[str, ...]:
 
 
 def _restated(token: Token, clause: Clause, in_force: Limits) -> Limits:
-    """ "That was per month", "I meant per track": the sum in force was misread."""
+    """After "that was per month" or "I meant per track", the sum in force was misread."""
     if "budget" not in in_force or not clause.is_read or clause.has("number", "chat", "question"):
         return {}
     if token.cues.get("scope") == "each" and not clause.has("want", "topic"):
@@ -96,7 +96,7 @@ def _nudged(token: Token, clause: Clause, in_force: Limits, shown: Sequence[Trac
 
 
 def _describes_the_use(pace: Token, clause: Clause) -> bool:
-    """ "For a quick demo" and "fast food" ask for no tempo."""
+    """No tempo is asked for in "a quick demo" or "fast food"."""
     after = clause.beside(pace, 1)
     return not after.has("topic", "style", "music", "track") and (
         pace.incidental or (after.unread and not clause.has("topic"))

@@ -5,7 +5,7 @@ from typing import cast
 
 from agent.music.reader.reading import Reading, ReplyKind
 from agent.music.reader.scope import FLAGS
-from agent.music.reader.tokens import Clause, Token
+from agent.music.reader.tokens import Clause, Token, joined
 from catalog_data import Track
 from catalog_data.glossary import fold
 
@@ -15,7 +15,7 @@ _WHEN_NOTHING_IS_KNOWN: list[ReplyKind] = ["unclear", "off_topic", "help", "abou
 
 
 def read_intent(clauses: list[Clause], reading: Reading) -> None:
-    words = Clause(token for clause in clauses for token in clause)
+    words = joined(clauses)
     said = {token.cues["chat"] for token in words if token.has("chat")}
     kinds = [cast(ReplyKind, kind) for kind in _MOST_TELLING_FIRST if kind in said]
     asks_back = bool(said - {"thanks", "greeting"})
@@ -24,6 +24,7 @@ def read_intent(clauses: list[Clause], reading: Reading) -> None:
     named = {name for finding in sure for name in finding.limits}
     wants = words.has("want", "purpose", "purpose_after")
     has_use = words.has("setting", "session") and words.has("purpose", "purpose_after")
+    has_use = has_use and (words.has("want") or not kinds)
     of_music = words.has("music", "track") or has_use or (words.has("wish") and words.is_read)
 
     if reading.foreign_sum or reading.clash or (reading.more and not asks_back):
@@ -50,7 +51,7 @@ def _is_a_question(clause: Clause) -> bool:
 
 def rows_to_shortlist(clauses: list[Clause], shown: Sequence[Track]) -> list[int] | None:
     """The rows that "add the first two" or 收藏第 3 首 means; None if it is no such request."""
-    words = Clause(token for clause in clauses for token in clause)
+    words = joined(clauses)
     rows = [row for token in words for row in _rows(token, words, shown)]
     points = any(t.has("ordinal") and not words.beside(t, -1).has("number") for t in words) or any(
         token.text in ("第", "#") for token in words

@@ -24,7 +24,7 @@ ATOM = re.compile(
 _RARE = 100
 """In the dictionary's corpus, "madrigal" and "tarantella" occur less often than this."""
 # These describe a word without making it a known one.
-_ASIDES = {"surname", "genre_ending", "everyday", "loose"}
+_ASIDES = {"surname", "genre_ending", "everyday", "generic", "loose"}
 
 
 def key_of(atoms: list[str]) -> str:

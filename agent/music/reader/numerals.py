@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from cn2an import cn2an
-from text_to_num import text2num
+from cn2an import cn2an  # type: ignore[import-untyped]
+from text_to_num import text2num  # type: ignore[import-untyped]
 
 _DIGIT = "[一二两三四五六七八九]"
 _NUMERAL = "[零〇一二两三四五六七八九十百千万壹贰叁肆伍陆柒捌玖拾佰仟]"
 # In 三千一年 and 两百一首 the 一 belongs to the next word: 3,000 a year, 200 a track.
-_NOT_PER = "(?!(?<=[百千万])一[年个首月季曲周支条共])"
+_NOT_PER = f"(?!(?:(?<=[百千万])|(?<=[百千万]{_DIGIT}))一[年个首月季曲周支条共])"
 _CHINESE = re.compile(
     f"(?![百千万])(?:{_NOT_PER}{_NUMERAL}){{1,12}}(?:点{_DIGIT}(?=[千万分个小]))?"
 )

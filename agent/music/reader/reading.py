@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pydantic import ValidationError
+
+from catalog_data import Filters
+
 Limits = dict[str, Any]
 """Values by filter name. None lifts a limit."""
 
@@ -34,6 +38,14 @@ class Finding:
     figure: Figure | None = None
 
     @property
+    def is_valid(self) -> bool:
+        try:
+            Filters.model_validate(self.limits)
+        except ValidationError:
+            return False
+        return True
+
+    @property
     def options(self) -> tuple[Limits, ...]:
         return (self.limits, *self.rivals)
 
@@ -62,6 +74,11 @@ class Reading:
     """It has words, known or not, from which a model might rightly infer a limit."""
     gloss: str = ""
     """What a small model needs to see of it."""
+
+    @property
+    def stated(self) -> set[str]:
+        """The filters that the request sets or lifts."""
+        return {name for finding in self.findings for name in finding.limits}
 
     def likeliest(self, *, settled_only: bool = False) -> Limits:
         """The limits in force after the request, by the reader alone."""

@@ -7,12 +7,12 @@ from agent.music.reader.follow_up import drop_what_is_replaced, read_changes
 from agent.music.reader.intent import read_intent, rows_to_shortlist
 from agent.music.reader.lexicon import in_english
 from agent.music.reader.names import mark_names, read_names
-from agent.music.reader.quantities import quantities_of
 from agent.music.reader.reading import Reading
 from agent.music.reader.scope import mark_scopes
 from agent.music.reader.terms import read_terms
 from agent.music.reader.tokens import Clause, clauses_of, normalise, tokenise
 from agent.music.reader.typos import mend
+from agent.music.reader.unknown import read_unknown
 from catalog_data import Catalog, Filters, Track
 from catalog_data.glossary import STYLES
 
@@ -42,9 +42,10 @@ def read(
     if reading.positions is not None:
         reading.replies, reading.may_search = ["unclear"], False
     else:
-        read_figures(quantities_of(clauses), clauses, text, catalog.currency, reading)
+        read_figures(clauses, text, catalog.currency, reading)
         read_terms(clauses, catalog, reading)
-        read_names(clauses, text, catalog, reading)
+        read_names(clauses, catalog, reading)
+        read_unknown(clauses, text, catalog, reading)
         read_changes(clauses, shown, reading)
         drop_what_is_replaced(clauses, catalog, reading)
         read_intent(clauses, reading)

@@ -37,13 +37,17 @@ def _mark_purpose(clause: Clause) -> None:
         is_past = before.has("setting", "session") and not (token.unread or token.has("setting"))
         ends = is_past or token.has("want", "not", "by", "owner", "between", "bound")
         within = token.has("purpose") or (within and not ends)
-        # The word before a place or an occasion describes that: a house party, 乡村振兴.
-        describes = clause.beside(token, 1).has("setting", "session", "purpose_after")
-        describes = describes and not clause.beside(token, 1).has("style", "music")
-        rest = clause[clause.index(token) + 1 :]
-        phrase = takewhile(lambda each: not each.has("owner", "music", "want", "style"), rest)
-        is_modifier = token.is_chinese and token.has("everyday")
-        token.incidental = within or describes or (is_modifier and Clause(phrase).has("setting"))
+        token.incidental = within or _describes_a_setting(token, clause)
+
+
+def _describes_a_setting(token: Token, clause: Clause) -> bool:
+    """A house party, a dark chocolate ad, 古典家具展厅: but not "epic trailer music"."""
+    rest = clause[clause.index(token) + 1 :]
+    is_term = token.has("style", "mood")
+    between = takewhile(lambda each: is_term and (each.unread or each.has("wish")), rest)
+    noun = clause.at(clause.index(token) + 1 + len(list(between)))
+    is_setting = noun.has("setting", "session", "purpose_after") and not noun.has("style")
+    return is_setting and not clause.beside(noun, 1).has("style", "music")
 
 
 def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list[Clause]) -> None:

@@ -22,7 +22,7 @@ def read_terms(clauses: list[Clause], catalog: Catalog, reading: Reading) -> Non
     _styles([pair for pair in placed if pair[0].has("style")], clauses, catalog, reading)
     _moods([pair for pair in placed if pair[0].has("mood")], catalog, reading)
     _flags(placed, reading)
-    stated = {name for finding in reading.findings for name in finding.limits}
+    stated = reading.stated
     for token, clause in placed:
         is_free = token.has("penny") if token.negated else token.has("free")
         if is_free and not stated & {"budget", "max_price"}:
@@ -31,12 +31,12 @@ def read_terms(clauses: list[Clause], catalog: Catalog, reading: Reading) -> Non
                 reading.findings.append(Finding({"budget": None if is_lifted else 0}))
         if token.has("wish") and not token.incidental and not clause.has("indifferent"):
             reading.wishes.append(token.text)
-    if not any("count" in f.limits for f in reading.findings) and any(map(_asks_for_one, clauses)):
+    if "count" not in stated and any(map(_asks_for_one, clauses)):
         reading.findings.append(Finding({"count": 1}))
 
 
 def _asks_for_one(clause: Clause) -> bool:
-    """ "Find me a jazz track", 来首爵士."""
+    """Such as "find me a song" or 来首爵士."""
     for token in clause:
         if token.text == "首" and clause.beside(token, -1).has("want"):
             return True
@@ -58,6 +58,8 @@ def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Re
     if held:
         reading.wishes += [t.text for t, c in asked if t.has("lacking") and not _is_listed(t, c)]
         asked = [(t, c) for t, c in asked if not t.has("lacking") or _is_listed(t, c)]
+    # 配乐 and "soundtrack" also just mean music, where another style says which.
+    asked = [(t, c) for t, c in asked if not t.has("generic") or _is_listed(t, c)] or asked
     wanted = _spellings(asked, catalog)
     banned = [(t, c) for t, c in styles if t.negated and not t.has("lacking")]
     unwanted = _spellings(banned, catalog)
@@ -81,7 +83,7 @@ def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Re
 
 
 def _is_listed(token: Token, clause: Clause) -> bool:
-    return any(clause.beside(token, step).has("join") for step in (-1, 1))
+    return len(clause) == 1 or any(clause.beside(token, step).has("join") for step in (-1, 1))
 
 
 def _is_beside_the_point(token: Token, clause: Clause) -> bool:
@@ -182,7 +184,7 @@ def _is_ours(token: Token, clause: Clause) -> bool:
 
 
 def _is_waived(token: Token, clause: Clause) -> bool:
-    """ "I don't mind swearing", but not "no vocals any style is fine"."""
+    """As in "I don't mind swearing", but not "no vocals any style is fine"."""
     waivers = [at for at, each in enumerate(clause) if each.has("indifferent")]
     here = clause.index(token)
     spans = (clause[min(at, here) + 1 : max(at, here)] for at in waivers)

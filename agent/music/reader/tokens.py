@@ -17,7 +17,7 @@ STOPS = set(",.;!?\n。()|…")
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
 _WEAK = {"setting", "session", "filler", "everyday", "loose", "wish", "music", "track", "chat"}
-_WEAK |= {"genre_ending", "surname", "degree", "label"}
+_WEAK |= {"generic", "genre_ending", "surname", "degree", "label"}
 _LEADS_ON = ("not", "want", "topic", "bound", "scope", "period", "join", "called", "by", "bpm")
 
 
@@ -55,6 +55,9 @@ class Clause(list[Token]):
 
     def has(self, *cues: str) -> bool:
         return any(token.has(*cues) for token in self)
+
+    def before(self, token: Token) -> "Clause":
+        return Clause(self[: self.index(token)])
 
     def beside(self, token: Token, step: int, skip: tuple[str, ...] = ()) -> Token:
         """The next token in a direction, passing over those with a cue in `skip`."""
@@ -134,9 +137,8 @@ def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cu
         return cues
     find = {"style": catalog.find_styles, "mood": catalog.find_moods}
     if held := [cue for cue, name in term.items() if find[cue](name)]:
-        return {cue: "" for cue in cues if cue in ("everyday", "setting")} | {
-            held[0]: term[held[0]]
-        }
+        kept = {cue: "" for cue in cues if cue in ("everyday", "generic", "setting")}
+        return kept | {held[0]: term[held[0]]}
     # "Smooth jazz" is jazz to a catalog that does not tell them apart.
     is_loose = any(
         ("loose" in cues_of(key_of(words[:cut])) or catalog.find_moods(" ".join(words[:cut])))
@@ -157,6 +159,10 @@ def relabel(tokens: list[Token], text: str, start: int, end: int, cues: Cues) ->
 def clauses_of(tokens: Iterable[Token]) -> list[Clause]:
     parts = groupby(_numbered(tokens), key=lambda token: token.clause)
     return [Clause(part) for _, part in parts]
+
+
+def joined(clauses: Iterable[Clause]) -> Clause:
+    return Clause(token for clause in clauses for token in clause)
 
 
 def _numbered(tokens: Iterable[Token]) -> Iterator[Token]:
