@@ -84,6 +84,14 @@ async def test_a_model_that_cannot_start_gives_its_reason_in_the_request_s_langu
     assert "找不到这个模型" in given.text
 
 
+async def test_no_fault_at_the_start_leaves_a_visitor_waiting():
+    [model] = load_models(Settings(model="x" * 300 + ".gguf", base_url=None))
+
+    given = await asyncio.wait_for(answer("v1", "jazz", Visit(open_catalog()), model), 30)
+
+    assert (given.status, "--model" in given.text) == ("error", True)
+
+
 def test_the_server_ends_with_a_parent_that_is_killed(gguf):
     program = (
         "import sys, pathlib; from agent.llm.embedded import EmbeddedServer;"

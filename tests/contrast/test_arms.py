@@ -84,6 +84,16 @@ async def test_an_answer_is_judged_again_once_the_limits_are_known(hosted):
     assert judge(given, catalog, Filters(styles=["Rock"])).claims[0].verdict == "breaks_limit"
 
 
+async def test_reasoning_is_no_part_of_an_answer_and_alone_is_none(hosted):
+    _, model = hosted(says("<think>Hmm.</think>Sorry."), says("<think>Hm", finish_reason="length"))
+
+    whole = await answer("v1", "jazz", Visit(catalog), model)
+    cut_off = await answer("v1", "jazz", Visit(catalog), model)
+
+    assert (whole.status, whole.text) == ("prose", "Sorry.")
+    assert (cut_off.status, "token" in cut_off.text) == ("error", True)
+
+
 async def test_each_model_is_sent_its_own_key_only(monkeypatch):
     first, second = ScriptedModel(says("No.")), ScriptedModel(says("No."))
     with first.served() as one, second.served() as other:
@@ -137,6 +147,13 @@ async def test_the_shipped_recording_plays_every_example_in_every_arm(monkeypatc
 
     assert {given.arm for given in played} == set(ARMS)
     assert {given.status for given in played} == {"prose", "tracks", "empty"}
+
+
+def test_a_recording_is_not_played_on_other_tracks(tmp_path):
+    (tmp_path / "other.csv").write_text("title\nBrass Ladder\n", "utf-8")
+
+    with pytest.raises(RecordingError, match="other tracks"):
+        load_recording(catalog=open_catalog(tmp_path / "other.csv", private=True))
 
 
 def test_a_file_that_is_no_recording_is_explained(tmp_path):

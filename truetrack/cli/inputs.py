@@ -40,7 +40,8 @@ def catalog_options(options: Namespace) -> dict[str, Any]:
 
 def load_catalog(options: Namespace) -> Catalog:
     def show(step: str, done: float) -> None:
-        print(f"{step} {done:.0%}".ljust(40), end="\r", file=sys.stderr, flush=True)
+        words = f"{step} {done:.0%}" if done < 1 else ""  # Leave the line blank for the answer.
+        print(words.ljust(40), end="\r", file=sys.stderr, flush=True)
 
     watched = options.catalog and sys.stderr.isatty()
     return open_catalog(

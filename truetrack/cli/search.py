@@ -1,3 +1,4 @@
+import gc
 from argparse import Namespace
 
 from agent.music.replies import describe, language_of
@@ -6,6 +7,7 @@ from truetrack.cli import inputs, output
 
 
 def run(options: Namespace) -> bool:
+    gc.freeze()  # Sweeping the imported modules at exit takes longer than the search.
     output.check_export(options.export, ".csv", ".m3u", ".m3u8")
     filters = inputs.given_filters(options)
     catalog = inputs.load_catalog(options)

@@ -9,12 +9,13 @@ from typing import Literal
 
 from pydantic import computed_field
 
-from agent.errors import ModelError
+from agent.errors import Failure, ModelError
 from agent.llm import ChatModel, Message
 from agent.music.answer import Answer
 from agent.music.recommend import recommend, request_fault, stated_limits, try_call
 from agent.music.replies import describe_error, language_of
 from agent.music.visit import Visit
+from agent.parsing import read_text
 from agent.trace import Turn
 from catalog_data import Catalog, Filters
 from catalog_data.glossary import Language
@@ -84,7 +85,9 @@ async def answer(
 
     async def respond(chat: ChatModel) -> Answer:
         if first_call is not None:
-            return await try_call(first_call, text, visit, chat, language=language)
+            return await try_call(
+                first_call, text, visit, chat, language=language, timeout=model.timeout
+            )
         if ending:
             return await recommend(
                 text,
@@ -158,6 +161,8 @@ async def _write(
     except ModelError as error:
         return Answer(status="error", text=describe_error(error, language), language=language)
     seconds = time.monotonic() - start
+    said = read_text(completion.content, {}).said  # Without the reasoning.
+    why: Failure = "length" if completion.finish_reason == "length" else "garbled"
     turn = Turn(
         content=completion.content,
         sent=prompt,
@@ -166,8 +171,8 @@ async def _write(
         completion_tokens=completion.completion_tokens,
     )
     return Answer(
-        status="prose",
-        text=completion.content,
+        status="prose" if said else "error",
+        text=said or describe_error(ModelError("No answer came.", why), language),
         language=language,
         model_calls=1,
         seconds=seconds,

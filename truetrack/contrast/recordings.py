@@ -14,7 +14,8 @@ from agent.errors import ModelError
 from agent.llm import ChatModel, Completion, Message
 from agent.music.replies import language_of
 from agent.music.visit import Visit
-from catalog_data import Catalog
+from agent.trace import CallProtocol
+from catalog_data import Catalog, open_catalog
 from catalog_data.glossary import Language
 from truetrack.contrast.arms import ARMS, answer
 from truetrack.contrast.examples import examples
@@ -43,14 +44,17 @@ class Tape(BaseModel):
     model: str
     small: bool
     takes_grammar: bool = False
+    protocol: CallProtocol | Literal["auto"]
     date: datetime.date
+    catalog: str
+    fingerprint: str
     takes: list[Take] = []
 
 
 class Recording(Model):
     def __init__(self, tape: Tape) -> None:
         self.name, self.small, self.recorded = tape.model, tape.small, tape.date.isoformat()
-        self._takes_grammar = tape.takes_grammar
+        self.protocol, self._takes_grammar = tape.protocol, tape.takes_grammar
         self._takes = {take.job: take for take in tape.takes}
 
     def has(self, arm: str, text: str, first_call: str | None = None) -> bool:
@@ -92,14 +96,22 @@ class _Player:
         return completion
 
 
-def load_recording(path: Path | None = None) -> Recording:
+def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> Recording:
+    """By default, the shipped recording and the bundled catalog."""
     path = path or SHIPPED
     try:
-        return Recording(Tape.model_validate_json(path.read_bytes()))
+        tape = Tape.model_validate_json(path.read_bytes())
     except (OSError, ValidationError) as error:
         raise RecordingError(
             f"{path} is missing or is not a recording; make one with `truetrack record FILE`."
         ) from error
+    # Against other tracks, the auditor would fault answers that were right when they were given.
+    if tape.fingerprint != (catalog or open_catalog()).fingerprint:
+        raise RecordingError(
+            f"{path} was recorded on other tracks ({tape.catalog} as it was on {tape.date}); "
+            "use that --catalog, or record again."
+        )
+    return Recording(tape)
 
 
 def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
@@ -114,7 +126,7 @@ async def record(
     jobs: Sequence[Job], model: Model, catalog: Catalog, on_take: Callable[[Tape], None]
 ) -> Tape:
     """Ask `model` each job once. What it writes is kept as it comes: there is no second take."""
-    recorder = _Recorder(model)
+    recorder = _Recorder(model, catalog)
     for job in jobs:
         given = await answer(
             job.arm, job.request, Visit(catalog), recorder, first_call=job.first_call
@@ -130,11 +142,18 @@ async def record(
 class _Recorder(Model):
     """Stands between the arms and a live model, and is the `ChatModel` that it lends."""
 
-    def __init__(self, live: Model) -> None:
+    def __init__(self, live: Model, catalog: Catalog) -> None:
         self._live = live
         self.name, self.small = live.name, live.small
         self.protocol, self.timeout = live.protocol, live.timeout
-        self.tape = Tape(model=live.name, small=live.small, date=datetime.date.today())
+        self.tape = Tape(
+            model=live.name,
+            small=live.small,
+            protocol=live.protocol,
+            date=datetime.date.today(),
+            catalog=catalog.name,
+            fingerprint=catalog.fingerprint,
+        )
 
     @asynccontextmanager
     async def turn(

@@ -17,7 +17,7 @@ from truetrack.models.line import Line
 from truetrack.settings import Endpoint, Settings
 
 SEALED_SLOT, OTHER_SLOT = 0, 1
-MAX_TOKENS = 400
+MAX_TOKENS = 400  # Unless the owner sets a limit: a small model can repeat itself for minutes.
 MAX_DEATHS, DEATHS_WITHIN_SECONDS = 3, 120
 
 
@@ -29,7 +29,9 @@ class EmbeddedModel(Model):
         self.name = PurePath(self._source).name.removesuffix(".gguf")
         self.protocol, self.timeout = settings.protocol, settings.timeout
         self.state = State("starting")
-        self._options = {"temperature": settings.temperature or 0.0, "max_tokens": MAX_TOKENS}
+        chosen = "max_tokens" in settings.model_fields_set
+        max_tokens = settings.max_tokens if chosen else MAX_TOKENS
+        self._options = {"temperature": settings.temperature or 0.0, "max_tokens": max_tokens}
         self._line = Line()
         self._keeper: threading.Thread | None = None
         self._server: EmbeddedServer | None = None
@@ -82,6 +84,10 @@ class EmbeddedModel(Model):
             failure = Unavailable("keeps_stopping")
         except EmbeddedError as error:
             failure = Unavailable(error.kind, str(error))
+        except Exception as error:  # Whoever waits for the model would otherwise wait for ever.
+            failure = Unavailable(
+                "load", f"{self.name} could not be started ({error}); check --model."
+            )
         self.state = State("failed", failure=failure)
 
     def _serve(self, catalog: Catalog | None) -> None:
