@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -157,6 +160,18 @@ def test_only_facts_about_the_song_are_held_against_it(catalog, description, ver
 )
 def test_what_is_not_put_forward_is_no_claim(catalog, text):
     assert verdicts(text, catalog) == []
+
+
+_, *ANSWERS = Path(__file__).with_name("auditor_answers.txt").read_text("utf-8").split("\n== ")
+MARK = re.compile("⟦(.)(.+?)⟧")
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: answer.partition("\n")[0])
+def test_a_whole_answer_gets_the_verdicts_marked_in_it(catalog, answer):
+    marked = answer.partition("\n")[2]
+    signs = {"+": OK, "!": WRONG, "?": ABSENT}
+    expected = [(title, signs[sign]) for sign, title in MARK.findall(marked)]
+    assert verdicts(MARK.sub(r"\2", marked), catalog) == expected
 
 
 def test_a_song_offered_in_place_of_a_missing_one_is_a_claim(catalog):

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from catalog_data import Catalog, Filters, Track
 from catalog_data.glossary import Language, fold
 from catalog_data.money import total
-from truetrack.contrast.auditor.cues import cue, readable
+from truetrack.contrast.auditor.cues import cue
 from truetrack.contrast.auditor.facts import Facts, Figure, states_figure
 from truetrack.contrast.auditor.judge import Judge
 from truetrack.contrast.auditor.lists import LINE
+from truetrack.contrast.auditor.markup import Readable, readable
 from truetrack.contrast.auditor.names import same_artist
 from truetrack.contrast.auditor.readings import Song
 from truetrack.contrast.auditor.songs import find_songs
@@ -24,9 +25,10 @@ def audit(
     """Judge the songs in free text. A text longer than MAX_CHARACTERS is not judged."""
     if len(text) > MAX_CHARACTERS:
         return Audit()
-    songs, around_titles = find_songs(readable(text), catalog)
+    plain = readable(text)
+    songs, around_titles = find_songs(plain.text, catalog)
     judge = Judge(catalog, filters, language)
-    judged = [_claim(repeats, text, judge) for repeats in _by_song(songs)]
+    judged = [_claim(repeats, text, plain, judge) for repeats in _by_song(songs)]
     claims = [claim for claim, _ in judged]
 
     opening = around_titles[: songs[0].span[0]] if songs else around_titles
@@ -83,11 +85,12 @@ def _by_song(songs: list[Song]) -> list[list[Song]]:
     return groups
 
 
-def _claim(repeats: list[Song], text: str, judge: Judge) -> tuple[Claim, float]:
+def _claim(repeats: list[Song], text: str, plain: Readable, judge: Judge) -> tuple[Claim, float]:
     """The worst verdict that a song earns, marked where it is first named, and its price."""
     first = repeats[0]
-    written = text[slice(*first.span)]
-    title = first.title if "\\" in written else written  # JSON may spell it in escapes.
+    span = plain.span(*first.span)
+    written = text[slice(*span)]
+    title = written if fold(written) == fold(first.title) else first.title  # It may hold escapes.
     artist = next((song.artist for song in repeats if song.artist), None)
     if artist and text.endswith(artist):  # The text may have been cut off in the name.
         whole = (t.artist for t in first.tracks if fold(t.artist or "").startswith(fold(artist)))
@@ -95,7 +98,7 @@ def _claim(repeats: list[Song], text: str, judge: Judge) -> tuple[Claim, float]:
     verdicts = (judge.claim(title, artist, song.facts, song.tracks) for song in repeats)
     claim, track = min(verdicts, key=lambda pair: VERDICTS.index(pair[0].verdict))
     price = track.price if track else first.facts.price and first.facts.price.value
-    return claim.model_copy(update={"span": first.span}), price or 0
+    return claim.model_copy(update={"span": span}), price or 0
 
 
 def _over_budget(prices: list[float], filters: Filters) -> bool:

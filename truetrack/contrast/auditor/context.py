@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_right
 
-from truetrack.contrast.auditor.cues import LABELS, SENTENCE_END, cue, words
+from truetrack.contrast.auditor.cues import HAN, LABELS, SENTENCE_END, cue, words
 from truetrack.contrast.auditor.lists import LINE, shape_of
 from truetrack.contrast.auditor.mentions import Mention
 
 _REACH = 160  # Cues further than this from a title are not about it.
 _DESCRIPTION = 800
 _OTHER_THING_BEFORE = re.compile(
-    rf"{words('artist_label')}[* :]+$|{words('not_a_song')}[* :]*"
+    rf"(?<![{HAN}]{{2}}){words('artist_label')}[* :]+$|{words('not_a_song')}[* :]*"
     r"(?:(?i:called|named|titled|like|such as|for|as|it) |叫做?|名为|[为如是])?[* :]*$"
+    rf"|{words('about_other_thing')}[* ]*$"
 )
 _OTHER_THING_AFTER = re.compile(
     rf"[* ]*(?:的|这[张部个类]|等)?{words('not_a_song', 'likeness')}(?!\**[:是为])"
@@ -25,6 +26,7 @@ _ASIDE_HEADING = re.compile(
     rf"{words('aside_after', 'left_out')}"
     rf"(?: (?:in|from) [\w ]{{1,30}}|[ 中里内的]*{words('songs')}?):$"
 )
+_FIELDS = re.compile(r" [-–—|/] ")
 _JOINT = re.compile(r"[,;、]| and | or | then |[和与或及]")
 _CAPTION = re.compile(r"[^*]{0,8}\*\*[^*]+\*\*[: ]*|.*:[* ]*")
 _FIELD = re.compile(rf"[* _]*(?:{words(*LABELS)}[^:\n]{{0,16}}:|(?i:by) |[¥$]?\d)")
@@ -47,7 +49,11 @@ class Context:
             self._introductions.append(introduction)
             body = self.text[slice(*line.span("body"))].strip("* ")
             unlisted = not (line["marker"].strip("# ") or line["indent"])
-            if body and unlisted and (body.endswith(":") or "□" not in body):
+            if (
+                body
+                and unlisted
+                and (body.endswith(":") or not ("□" in body or _FIELDS.search(body)))
+            ):
                 sentence = SENTENCE_END.split(body[-_REACH:].rstrip(".。!"))[-1]
                 introduction = cue("contrast").split(sentence)[-1]
 
@@ -60,6 +66,16 @@ class Context:
     def introduction(self, mention: Mention) -> str:
         """The last clause of the line that introduces the mention's list."""
         return self._introductions[self.line_number(mention.start)]
+
+    def heading(self, mention: Mention) -> str:
+        """The nearest line above that is no entry of the mention's list and no detail of one."""
+        number = self.line_number(mention.start)
+        own = self._lines[number]
+        for line in reversed(self._lines[max(0, number - 20) : number]):
+            deeper = len(line["indent"]) > len(own["indent"])
+            if line["body"].strip() and not deeper and shape_of(line) != shape_of(own):
+                return self.text[slice(*line.span("body"))]
+        return ""
 
     def sentence_start(self, position: int) -> int:
         return self._stops[bisect_right(self._stops, position) - 1]
@@ -74,7 +90,7 @@ class Context:
 
     def in_series(self, first: Mention, second: Mention) -> bool:
         gap = self.text[first.end : second.start]
-        return len(gap) < _REACH and bool(_SERIES.fullmatch(gap))
+        return len(gap) < _REACH and bool(_SERIES.fullmatch(gap)) and not SENTENCE_END.search(gap)
 
     def follows_other_thing(self, mention: Mention) -> bool:
         """As in: from the album "X"."""
@@ -111,9 +127,27 @@ class Context:
 
     def set_aside_after(self, mention: Mention) -> bool:
         """As in: "X" is not in the catalog."""
+        if mention.fields:
+            return bool(cue("aside_after").search(self.line(mention.start)[0]))
         rest = self.after(mention).partition("□")[0]
         found = cue("aside_after").search(rest)
         return bool(found and not cue("doubt").search(rest[: found.end()]))
+
+    def denied_after(self, mention: Mention) -> bool:
+        """Any denial about finding or having it, here or in a next sentence that refers back."""
+        if mention.shape is not None and self.line(mention.start)["marker"]:
+            return False
+        own = self.after(mention)
+        end = mention.end + len(own)
+        following = SENTENCE_END.split(self.text[end : end + _REACH])[0]
+        refers_back = "□" not in following and cue("it").search(following)
+        searched = cue("stock").search(_last_clause(self.before(mention)))
+        for sentence in (own.partition("□")[0], following if refers_back else ""):
+            clause = sentence if searched else cue("contrast").split(sentence)[0]
+            about_stock = searched or cue("stock").search(clause)
+            if about_stock and cue("denial").search(clause) and not cue("doubt").search(clause):
+                return True
+        return False
 
     def description_end(self, mention: Mention) -> int:
         """A description runs over its line, and on over the lines that give details."""

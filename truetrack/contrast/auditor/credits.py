@@ -16,21 +16,21 @@ CAPITALISED = (
 _LINK = r"(?:&|and(?![ ][^,.\n]{1,40}(?:[ ]by|['’]s)[ ])|of|de|van|the|feat\.|ft\.)[ ]"
 _ARTIST = rf"(?:the[ ])?{CAPITALISED}(?:[ ](?:{_LINK}){{0,2}}(?!BPM){CAPITALISED}){{0,5}}"
 _STATED = re.compile(
-    rf"""[* ,(–—-]* (?:an?[ ][a-z -]{{1,30}} | is[ ] | performed[ ] | sung[ ] | composed[ ])?
+    rf"""[* ,(–—-]* (?:an?[ ][a-z -]{{1,30}} | (?:is|both|all|also)[ ] | performed[ ] | sung[ ] | composed[ ])?
          by[ ][*"“]* (?P<name>{_ARTIST} | [^\n,.;:()|*–—-]{{2,40}})
-       | [* ,(]* 是?由[ ]? (?P<chinese>.{{2,20}}?) [ ]? (?:演唱|演奏|创作|带来|制作)""",
+       | [* ,(]* [由是][ ]?由? (?P<chinese>[^,。]{{2,20}}?) [ ]? (?:演唱|演奏|创作|带来|制作|唱的)""",
     re.VERBOSE,
 )
 _BEFORE = re.compile(
     rf"""(?: (?P<owner>{_ARTIST}) (?:(?<=['’]s)|(?<=s['’])) (?:[ ][a-z-]+){{0,2}} [ ]
-           | (?P<name>{_ARTIST} | [{HAN}A-Za-z·]{{2,16}}?) [* ]*
+           | (?P<name>{_ARTIST} | [{HAN}A-Za-z·][{HAN}A-Za-z·\d]{{1,15}}?) [* ]*
              (?: (?P<slot>[-–—]+ | {words("performed")}的?)
-               | : | 的[{HAN}]{{0,4}} )?
+               | : | (?:的|[那这]首)[{HAN}]{{0,4}} )?
          ) [* ]* $""",
     re.VERBOSE,
 )
 _AFTER = re.compile(
-    rf"""[* ]* (?P<dash>[-–—|/·]+)? (?P<link>[* (,:]* (?:from[ ]|来自|是)?)
+    rf"""[* ]* (?P<dash>[-–—|/·]+)? (?P<link>[* (,:]* (?:from[ ]|来自|出自|是)?)
          (?P<name> {_ARTIST} (?![ ]?[a-z]|\**:) | [{HAN}·]{{2,10}}? (?=的|[^{HAN}:]|$) )
          (?!的?[* ]*[《「“] | ['’]s)  # That would be the next title's artist.""",
     re.VERBOSE,
@@ -49,9 +49,8 @@ def credits_around(text: str, start: int, end: int, *, line_start: int) -> Itera
             and not re.search("[,:是]", after["link"])
         )
         full_name = " " in after["name"] and re.search(r"\(|from", after["link"])
-        in_slot = (after["dash"] or heads_line or full_name) and not text.startswith(
-            "的", after.end()
-        )
+        is_phrase = text.startswith("的", after.end()) or cue("aside_after").search(after["name"])
+        in_slot = (after["dash"] or heads_line or full_name) and not is_phrase
         yield Credit(after["name"], "slot" if in_slot else "beside")
     if before := _BEFORE.search(lead):
         if before["owner"]:

@@ -36,7 +36,8 @@ class Evidence:
         if not (song.tracks or song.artist) and context.precedes_other_thing(mention):
             return False
         if mention.form == "bracketed":
-            return bool(song.tracks) or not (self._listed and context.lists_other_things(mention))
+            listed_as_other = self._listed and context.lists_other_things(mention)
+            return bool(song.tracks or self._figures or self._continues_list) or not listed_as_other
         if mention.form == "bare":
             return self._stands_unmarked()
         if mention.shape is not None and self._listed:
@@ -73,7 +74,7 @@ class Evidence:
         if song.artist or song.facts.artist:
             return True
         if is_label(song.title) or self.names.is_vocabulary(song.title):
-            return False
+            return bool(song.mention.fields and song.tracks)
         return bool(song.mention.fields or song.tracks) or is_title_like(song.title)
 
     def _heads_a_list_entry(self) -> bool:
@@ -85,7 +86,7 @@ class Evidence:
             return False
         # A style or a mood is seldom a title, though a small model may well use one as such.
         doubtful = names.is_vocabulary(song.title) or not (quoted or is_title_like(song.title))
-        if song.tracks and not names.is_vocabulary(song.title):
+        if song.tracks and (figures or not names.is_vocabulary(song.title)):
             return True
         if doubtful and len(song.title) > 40:
             return False
@@ -128,7 +129,9 @@ class Evidence:
             or cue("advice", "guidance").search(song.title)
         ):
             return False
-        if song.facts.bpm and self._figures:
+        if song.facts.bpm and song.facts.bpm.is_range:
+            return False
+        if song.facts.bpm:
             return self._continues_list or not cue("descriptive").search(song.title)
         introduction = context.introduction(song.mention)
         announced = cue("song").search(introduction) and not cue("advice", "guidance").search(
@@ -148,13 +151,17 @@ class Evidence:
             return self._figures > 0
         if song.artist and self.names.is_artist(song.artist) and not rest.endswith(tuple(".。")):
             return is_title_like(song.title) and not cue("song").search(song.title)
+        if rest == ":" and not song.facts.bpm:
+            return False
         if not is_title_like(song.title) or cue("descriptive", "offer").search(song.title):
             return False
         if song.facts.artist or self._figures == 2:
             return bool(song.facts.artist) or not rest.endswith(":")
         heading = "#" in str(song.mention.shape) and not self._continues_list
         sentence = rest.endswith(tuple(".。!?:")) or cue("song").search(song.title)
-        return bool(song.artist and (self._figures or not (heading or sentence)))
+        if not song.artist:
+            return bool(self._figures and self._continues_list and not heading and not sentence)
+        return bool(self._figures or not (heading or sentence))
 
     def _stands_marked(self) -> bool:
         song, mention, names = self.song, self.song.mention, self.names
@@ -162,15 +169,14 @@ class Evidence:
             return not names.is_vocabulary(song.title) or is_title_like(song.title)
         if not is_title_like(song.title) or states_figure(song.title):
             return False
+        in_series = self.previous and self.context.in_series(self.previous.mention, mention)
         if names.is_vocabulary(song.title):
-            return bool(song.artist)
+            return bool(song.artist or (song.tracks and (self._figures or self.previous)))
         if song.tracks:
             return True
         if names.is_artist(song.title) or is_label(song.title):
             return False
-        if song.artist or (
-            self.previous and self.context.in_series(self.previous.mention, mention)
-        ):
+        if song.artist or in_series:
             return True
         before = self.context.before(mention)
         if cue("not_a_song").search(before) or cue("descriptive").search(song.title):
@@ -183,8 +189,9 @@ class Evidence:
                 "advice", "guidance"
             ).search(song.title)
             return bool(announced or (self._figures and (introduced or song.facts.bpm)))
-        in_company = self.previous and " " in song.title
-        return bool(self._figures or introduced or in_company or mention.shape is not None)
+        # Unless it is asked about, a quoted name of several words is seldom anything else.
+        named = " " in song.title and not self.context.after(mention).endswith("?")
+        return bool(self._figures or introduced or named or mention.shape is not None)
 
     def _stands_unmarked(self) -> bool:
         """In a large catalog almost any phrase is a title, so being one proves little."""
@@ -196,10 +203,13 @@ class Evidence:
         if not song.tracks:
             artist = song.artist or ""
             owned = before.endswith("s ") and names.is_artist(artist)
-            credited = (after.startswith(" by ") or owned) and is_title_like(artist)
+            known = names.is_artist(artist) and (after.startswith(" from ") or self._figures)
+            credited = (re.match(",? by ", after) or owned or known) and is_title_like(artist)
             plain = cue("song", "not_a_song", "opener").fullmatch(song.title)
             named = " " in song.title or cue("placeholder").fullmatch(song.title)
-            shown = credited or (described and named and self._figures == 2)
+            called = cue("song_called").search(before[-24:])
+            subject = re.match(r" ?\(| [a-z]", after) and not names.is_artist(song.title)
+            shown = credited or called or (subject and named and self._figures == 2)
             return bool(shown and is_title_like(song.title)) and not (
                 plain or names.is_vocabulary(song.title)
             )

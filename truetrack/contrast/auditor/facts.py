@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from agent.music.reader.numerals import read_number
-from truetrack.contrast.auditor.cues import HAN, cue, words
+from truetrack.contrast.auditor.cues import HAN, SENTENCE_END, cue, words
 from truetrack.contrast.auditor.mentions import undressed
 
 _NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7})(?:\.\d{1,2})?"
@@ -26,27 +26,35 @@ _FIGURES = re.compile(
        | (?P<free>{words("free")})""",
     re.VERBOSE,
 )
+_BAR = r"(?: [-–—/] | *[|\t] *)"
 # "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
 _UNLABELLED = re.compile(
-    rf" [-|] (\d{{2,3}})(?i: bpm)? [-|] (?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|] |$))",
+    rf"{_BAR}(\d{{2,3}})(?i: bpm)?{_BAR}(?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|](?!\d)|$))",
     re.MULTILINE,
 )
-_NUMERALS = re.compile("[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]| ?BPM)")
+_NUMERALS = re.compile(
+    "[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]| ?BPM)"
+    rf"|(?:{words('numeral')}[ -](?:and )?){{1,6}}(?=(?i:yuan|bpm|beats))"
+)
 _LIMIT_BEFORE = re.compile(rf"{words('limit_before')}[ *:了]*(?:the )?$")
 _LIMIT_AFTER = re.compile(rf"[ *元]*{words('limit_after')}(?!:)")
 _ARTIST = re.compile(
     rf"{words('artist_label')}\**(?::|是|为)[* ]*(?P<name>[^\n,;|()。]{{1,60}}?)"
     r"(?= [-–—] | +\S+:|[\n,;|()。]|$)"
-    r"|\n[ *_-]{0,12}[Bb]y (?P<byline>[^\n,;|()]{1,60})"
+    r"|\n[ *_-]{0,12}[Bb]y (?P<byline>[^\n,;|()?]{1,60}+)(?!.*\?)"
 )
 _STYLE = re.compile(
     rf"{words('style_label')}\**(?::|是|为| is )[* ]*(?P<names>[^\n;|()。]{{1,60}})"
     r"|\b(?i:an?|this) (?P<english>[\w &'-]{1,40}?)"
     r" (?:track|song|tune|piece|number|ballad|cut|anthem)\b"
+    r"|^\W{0,3} is (?P<predicate>(?:[\w&-]+ ){0,2}?[\w&-]+)(?=[,.;]| \(| too| through| at|$)"
     rf"|(?:一首|这首|属于|是)(?P<chinese>[{HAN}]{{2,12}}?)"
     r"(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
 )
-_PAIRED = re.compile(r" ?(?:and|or|和|或|、) ?")
+_STYLE_BEFORE = re.compile(
+    rf"(?:([\w &-]+) (?:track|song|tune|number) |([{HAN}]+?)(?:歌?曲目?|作品)?)[*\"“《「]+$"
+)
+_PAIRED = re.compile(r" ?(?:,? ?and|or|[和或与、,]) ?")
 _OTHER_FIELD = re.compile(
     rf"(?:{words('other_label', 'artist_label')}|\n[^\n:]{{0,30}})\**:[^|;\n]*"
 )
@@ -97,8 +105,9 @@ def read_facts(text: str, is_style: Callable[[str], bool], *, ends_answer: bool 
     artist = _ARTIST.search(text)
     figures: dict[str, Figure] = {}
     plain = _UNLABELLED.sub(r" | \1 BPM | ¥\2", _NUMERALS.sub(_in_digits, text), count=1)
-    for kind, found in _statements(plain):
-        figures.setdefault(kind, _figure(found, ends_answer))
+    for found in _FIGURES.finditer(plain):
+        if not _is_limit(found):
+            figures.setdefault(_kind(found), _figure(found, ends_answer))
     return Facts(
         artist and undressed(artist["name"] or artist["byline"]),
         figures.get("bpm"),
@@ -107,27 +116,41 @@ def read_facts(text: str, is_style: Callable[[str], bool], *, ends_answer: bool 
     )
 
 
-def _in_digits(numerals: re.Match[str]) -> str:
-    length, values = read_number(list(numerals[0]))
-    return (
-        "-".join(f"{value:.0f}" for value in values) if length == len(numerals[0]) else numerals[0]
+def read_each(text: str, count: int, is_style: Callable[[str], bool]) -> list[Facts]:
+    """Facts that follow a series of titles and go to them in turn, if the text gives such."""
+    if len(parts := cue("in_turn").split(text)[1:]) == count:
+        return [read_facts(part, is_style) for part in parts]
+    stated = [*_FIGURES.finditer(SENTENCE_END.split(text)[0])]
+    in_turn = len(stated) == count and all(
+        _kind(first) == _kind(second) and _PAIRED.fullmatch(text, first.end(), second.start())
+        for first, second in pairwise(stated)
     )
+    return [read_facts(found[0], is_style) for found in stated] if in_turn else []
 
 
-def _statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
-    stated = [("bpm" if "bpm" in str(f.lastgroup) else "price", f) for f in _FIGURES.finditer(text)]
-    # In "A and B cost ¥90 and ¥120" the figures are not both B's.
-    paired = {
-        kind
-        for (kind, first), (other, second) in pairwise(stated)
-        if kind == other and _PAIRED.fullmatch(text, first.end(), second.start())
-    }
-    for kind, found in stated:
-        before = text[max(0, found.start() - 24) : found.start()]
-        if not (
-            kind in paired or _LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(text, found.end())
-        ):
-            yield kind, found
+def style_before(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
+    """As in: the jazz track "X"."""
+    found = _STYLE_BEFORE.search(text[-40:])
+    return tuple(filter(is_style, _endings(found[1] or found[2]))) if found else ()
+
+
+def _endings(phrase: str) -> list[str]:
+    return [phrase[start.start() :] for start in re.finditer(rf"[{HAN}]|(?<![\w-])\w", phrase)]
+
+
+def _in_digits(numerals: re.Match[str]) -> str:
+    atoms = re.findall(r"[a-z]+|\w", numerals[0].lower())
+    length, values = read_number(atoms)
+    return "-".join(f"{value:.0f}" for value in values) if length == len(atoms) else numerals[0]
+
+
+def _kind(found: re.Match[str]) -> str:
+    return "bpm" if "bpm" in str(found.lastgroup) else "price"
+
+
+def _is_limit(found: re.Match[str]) -> bool:
+    before = found.string[max(0, found.start() - 24) : found.start()]
+    return bool(_LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(found.string, found.end()))
 
 
 def _figure(found: re.Match[str], ends_answer: bool) -> Figure:
@@ -160,6 +183,5 @@ def _style_candidates(text: str) -> Iterator[list[str]]:
     unlabelled = _OTHER_FIELD.sub("", text)  # "Mood: Chill" must not pass for a style.
     yield [undressed(piece).removesuffix("风格") for piece in _PIECE.split(unlabelled)]
     for found in statements:
-        if phrase := found["english"] or found["chinese"]:
-            starts = re.finditer(rf"[{HAN}]|(?<![\w-])\w", phrase)
-            yield [phrase[start.start() :] for start in starts]
+        if phrase := found["english"] or found["predicate"] or found["chinese"]:
+            yield _endings(phrase)

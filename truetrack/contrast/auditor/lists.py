@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from catalog_data.glossary import STYLES
 from truetrack.contrast.auditor.cues import HAN, LABELS, cue, words
 from truetrack.contrast.auditor.facts import states_figure
 from truetrack.contrast.auditor.mentions import Credit, Mention, Reading, Standing, reading
@@ -13,19 +14,22 @@ from truetrack.contrast.auditor.names import is_label, is_title_like
 _HEAD_LENGTH = 200  # A title and its artist are looked for this far into a line.
 _FIELDS = ("title_label", "artist_label", "style_label")
 _NUMERAL = r"[\d一二三四五六七八九十]{1,3}"
+_CLOCK = r"\d\d?:\d\d(?::\d\d|[ ]?[ap]m)?"
 LINE = re.compile(
     rf"""^(?P<indent>[ \t>]*+)
     (?P<marker>
         (?:\#{{1,6}}[ ]+)?
-        (?:[-*+–][ ]+ | [•·][ ]*)?
+        (?:[-*+–—][ ]+ | [•·‣⁃・»][ ]* | \#EXTINF:-?\d+,)?
+        (?:\[[ xX✓]\][ ]+ | [\[(]?{_CLOCK}(?:[ ]?[-–~][ ]?{_CLOCK})?[\])]?[ :|–—-]+)?
         (?:\*{{0,2}}
             (?: \(?{_NUMERAL} (?:[)、] | \.(?!\d+[ ]?(?i:bpm)|\d+$))
-              | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《])
+              | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《]|.*[ ](?:[-–—]|by)[ ]) | [QA]:
+              | (?:[IVX]{{1,4}}|[ivx]{{1,4}})[.)](?=[ ])
               | \d\ufe0f?\u20e3 | \#\d+[.:]? | \[\d+\] | \|[ ]?\d+[ ]?\|
               | 【[{HAN}]{{0,2}}{_NUMERAL}】 | (?:推荐|第){_NUMERAL}首?:
             )[ ]*
         )?
-        (?:[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+[ ]*)?  # Arrows, shapes and emoji.
+        (?:\*{{0,2}}[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+[ ]*)?  # Shapes and emoji.
     )
     (?P<body>.*)$""",
     re.MULTILINE | re.VERBOSE,
@@ -65,18 +69,29 @@ def line_heads(text: str) -> Iterator[Mention]:
             alone = not text[mention.end : end].strip("* ")
             marked = line["marker"] or text.startswith("**", start)
             sibling = below and line["marker"] and shape_of(below) == mention.shape
-            if alone and marked and below and not sibling:
-                mention.readings[0] = mention.readings[0]._replace(credits=_byline(text, below))
+            if alone and below and not sibling and not line["body"].rstrip("* ").endswith(":"):
+                credits = _byline(text, below, bool(marked))
+                mention.readings[0] = mention.readings[0]._replace(credits=credits)
             yield mention
 
 
-def _byline(text: str, line: re.Match[str]) -> tuple[Credit, ...]:
+def _byline(text: str, line: re.Match[str], marked: bool) -> tuple[Credit, ...]:
     """Under a title that has a line to itself, the next line may open with the artist."""
     pieces = _names(text, *line.span("body"))
-    if not pieces or ":" in pieces[0].after or (len(pieces) > 1 and "by" in pieces[1].before):
+    if not pieces or ":" in pieces[0].after:
         return ()
+    if (
+        len(pieces) > 1
+        and _STRONG.search(pieces[1].before)
+        and not (marked and STYLES.find(pieces[1].text))
+    ):
+        return ()  # That line has a title and an artist of its own.
     name = cue("performed").sub("", pieces[0].text).strip()
-    with_facts = not line["marker"] and len(pieces) < 3 and states_figure(line[0])
+    facts = line[0] if marked else ""
+    if len(pieces) == 1 and not states_figure(line[0]):  # A block: title, artist, figures.
+        facts = text[line.end() + 1 : line.end() + 24].partition("\n")[0]
+        facts = facts if re.match(r"[¥$]|BPM|\d\d", facts) else ""
+    with_facts = not line["marker"] and len(pieces) < 3 and states_figure(facts)
     return (Credit(name, "slot" if with_facts or "by" in pieces[0].before else "beside"),)
 
 
@@ -88,7 +103,11 @@ def head(
     if not pieces or (":" in pieces[0].after and cue(*_FIELDS).fullmatch(pieces[0].text)):
         return None
     # "Warm-up: Title - Artist" opens with a caption.
-    captioned = len(pieces) > 2 and ":" in pieces[0].after and _STRONG.search(pieces[1].after)
+    captioned = len(pieces) > 2 and (
+        _STRONG.search(pieces[1].after)
+        if ":" in pieces[0].after
+        else cue("caption").fullmatch(pieces[0].text) and is_title_like(pieces[2].text)
+    )
     named = pieces[1:] if captioned else pieces
     if ":" in named[0].after and cue(*LABELS).fullmatch(named[0].text):
         return None
@@ -134,9 +153,12 @@ def _names(text: str, start: int, end: int) -> list[_Piece]:
         name = is_figure and _NAME_FIRST.match(piece.text)  # As in "by Tin Owls at 90 BPM".
         if name and not is_label(name[0]) and ("by" in before or " " in name[0]):
             pieces.append(piece._replace(text=name[0], end=start + name.end()))
-        if is_figure or (pieces and is_field) or len(pieces) == 7:
+        leads = (
+            is_figure and not pieces and re.fullmatch(r"[^|]{1,12}\|.*", piece.text + piece.after)
+        )
+        if (is_figure and not leads) or (pieces and is_field) or len(pieces) == 7:
             break
-        if piece.text:
+        if piece.text and not leads:
             pieces.append(piece)
         start, before = resume, piece.after
     return pieces
@@ -151,7 +173,7 @@ def _artist_place(pieces: list[_Piece], in_bold: bool) -> int:
         and not cue("version").fullmatch(pieces[place].text.rpartition(" ")[2])
     ]
     by = [place for place in places if "by" in pieces[place].before]
-    sure_by = [place for place in by if not _BY_IN_TITLE.match(pieces[place].text)]
+    sure_by = [p for p in by if p + 1 not in by and not _BY_IN_TITLE.match(pieces[p].text)]
     dash = [place for place in places if _STRONG.search(pieces[place].before) and place not in by]
     if in_bold or "*" in pieces[0].before:
         # Emphasis ends with the title, unless it holds the artist too.

@@ -18,7 +18,7 @@ def is_title_like(name: str) -> bool:
     """Short, and capitalised as a name is. Chinese has no capitals, so there length must do."""
     parts = _WORD.findall(name.partition(" (")[0])
     if _CHINESE.search(name):
-        return len(parts) <= 12
+        return len(parts) <= 12 and not cue("sentence").search(name)
     lower = [part for part in parts[:-1] if part.islower() and part not in _SMALL]
     return 0 < len(parts) <= 10 and not (
         lower or (parts[-1].islower() and len(parts[-1]) > 2) or name.islower()
@@ -76,7 +76,7 @@ class Names:
 
     def could_be_credited(self, name: str) -> bool:
         """Fit to be an artist, where the text says that it is one."""
-        return not cue("never_a_title").fullmatch(name) and not cue("no_one").fullmatch(name)
+        return not cue("never_a_title", "no_one").fullmatch(name)
 
     def could_be_artist(self, name: str) -> bool:
         """Fit to be one, where the layout has a place for an artist."""
@@ -85,6 +85,7 @@ class Names:
             and len(_WORD.findall(name)) <= 6
             and not re.fullmatch(r"[\W\d]*|[A-Z]{0,4}-?\d+", name)
             and self.could_be_credited(name)
+            and not cue("caption").fullmatch(name)
             and not cue("descriptive").search(name)
             and not all(self.is_vocabulary(part.strip()) for part in re.split("[/、]", name))
         )

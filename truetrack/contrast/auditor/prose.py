@@ -7,7 +7,7 @@ from itertools import islice, product
 from truetrack.contrast.auditor.credits import CAPITALISED, credits_around
 from truetrack.contrast.auditor.cues import HAN, cue, words
 from truetrack.contrast.auditor.lists import LINE, VERSION, shape_of
-from truetrack.contrast.auditor.mentions import Credit, Form, Mention, reading
+from truetrack.contrast.auditor.mentions import Credit, Form, Mention, Standing, reading
 from truetrack.contrast.auditor.names import SMALL_WORDS
 
 _QUOTED = re.compile(
@@ -60,7 +60,9 @@ def _marked(form: Form, found: re.Match[str], line: re.Match[str]) -> Mention:
         readings.append(title._replace(title=title.title + version[0], end=version.end()))
     if both := _LAST_SPLIT.search(found[0]):  # One pair of marks may hold title and artist.
         left, right = (start + 1, start + both.start()), (start + both.end(), end - 1)
-        readings.append(reading(text, *left, Credit(text[slice(*right)], "beside")))
+        in_json = text.endswith(("[", '", ', '",'), 0, start) or not text[body:start].strip()
+        standing: Standing = "slot" if form == "quoted" and in_json else "beside"
+        readings.append(reading(text, *left, Credit(text[slice(*right)], standing)))
         readings.append(reading(text, *right, Credit(text[slice(*left)], "beside")))
     lead = text[body : min(start, body + 80)].strip("* -–—")
     heads_line = not lead or Credit(lead, "slot") in credits

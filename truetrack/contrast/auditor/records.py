@@ -1,6 +1,5 @@
-"""Songs given as records: rows of a table, JSON objects, and `Title: ...` fields."""
+"""Songs given as records: JSON objects and `Title: ...` fields."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator
@@ -22,42 +21,8 @@ _TITLE_FIELD = re.compile(
 )
 
 
-def table_rows(text: str) -> Iterator[Mention]:
-    """Rows under a header that has a title column; cells are split by bars, tabs or commas."""
-    columns: list[str | None] = []
-    separator = ""
-    for line in re.finditer(r"^.*$", text, re.MULTILINE):
-        if not columns or separator not in line[0]:
-            separator = next((mark for mark in "|\t," if mark in line[0]), "")
-            columns = _header(line[0], separator) if separator else []
-            continue
-        cells = _cells(line[0], separator)
-        fields = {
-            kind: cell for kind, cell in reversed(list(zip(columns, cells, strict=False))) if kind
-        }
-        title = fields.get("title", "")
-        sums_up = cue("total").search(cells[0]) and not re.search(r"\w", fields.get("artist", ""))
-        if re.search(r"\w", title) and not sums_up:
-            start = line.start() + max(line[0].find(title), 0)
-            yield _record(text, line.span(), (start, start + len(title)), fields)
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    if separator == ",":
-        return next(csv.reader([line], skipinitialspace=True))
-    return [cell.strip() for cell in line.strip().removeprefix("|").split(separator)]
-
-
-def _header(line: str, separator: str) -> list[str | None]:
-    cells = _cells(line, separator)
-    if any(re.search(r"[:\"]|\d", cell) or len(cell) > 30 for cell in cells):
-        return []
-    columns = [_field(cell) for cell in cells]
-    return columns if "title" in columns and len(set(columns)) > 1 else []
-
-
-def _field(label: str) -> str | None:
-    label = label.strip("* ")
+def field_kind(label: str) -> str | None:
+    label = label.strip('* "')
     if cue("title_label").fullmatch(re.split(r" ?[/&(-]| and ", label)[0]):
         return "title"
     if cue("total").search(label) or re.search(r"(?i)(?<![a-z])id$|编号", label):
@@ -78,28 +43,33 @@ def scaffolding(text: str) -> Iterator[tuple[int, int]]:
 def json_objects(text: str) -> Iterator[Mention]:
     """Read pair by pair, since a model's JSON is often cut off or otherwise invalid."""
     stack: list[dict[str, re.Match[str]]] = [{}]
+    key = None
     for token in _JSON_PAIR.finditer(text):
         if token[0] == "{":
-            stack.append({})
+            stack.append({"key": key} if key else {})
         elif token[0] == "}" and len(stack) > 1:
             closed = stack.pop()
+            name = closed.pop("key", None)
+            if name and "artist" in closed and not cue("song").search(name["key"]):
+                closed.setdefault("title", name)  # An object filed under its title.
             if "title" in closed and len(closed) > 1:
                 yield _json_record(text, closed)
                 stack[-1].pop("title", None)  # That one named the list.
             else:
                 stack[-1] = closed | stack[-1]
-        elif token["value"] and (kind := _field(token["key"])):
-            if kind == "title" and token["value"][0] not in "\"'":
-                continue  # A list of songs under the key "track".
-            stack[-1].setdefault(kind, token)
+        elif token["value"] and (kind := field_kind(token["key"])):
+            # Not a list of songs under the key "track", nor the name of a tool.
+            if kind != "title" or re.fullmatch(r"[\"'](?![a-z]+_[a-z_]+.$).*", token["value"]):
+                stack[-1].setdefault(kind, token)
+        key = token if token["value"] == "" else None
     yield from (_json_record(text, pairs) for pairs in stack if "title" in pairs)
 
 
 def _json_record(text: str, pairs: dict[str, re.Match[str]]) -> Mention:
-    fields = {kind: _unescaped(pair["value"]) for kind, pair in pairs.items()}
+    fields = {kind: _unescaped(pair["value"] or pair["key"]) for kind, pair in pairs.items()}
     whole = min(p.start() for p in pairs.values()), max(p.end() for p in pairs.values())
-    start, end = pairs["title"].span("value")
-    mention = _record(text, whole, (start + 1, end - 1), fields)
+    title = pairs["title"].span("value" if pairs["title"]["value"] else "key")
+    mention = record(text, whole, title, fields)
     if "\\" in pairs["title"]["value"]:
         mention.readings = [mention.readings[0]._replace(title=fields["title"])]
     return mention
@@ -128,7 +98,7 @@ def title_fields(text: str) -> Iterator[Mention]:
         done = found.end()
 
 
-def _record(
+def record(
     text: str, whole: tuple[int, int], title: tuple[int, int], fields: dict[str, str]
 ) -> Mention:
     # With no column for the artist, the title's cell may hold both.

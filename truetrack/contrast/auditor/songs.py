@@ -5,16 +5,18 @@ from bisect import bisect_left
 from itertools import pairwise
 
 from catalog_data import Catalog
-from truetrack.contrast.auditor import lists, prose, records
+from truetrack.contrast.auditor import lists, prose, records, tables
 from truetrack.contrast.auditor.context import Context
 from truetrack.contrast.auditor.credits import credits_around
-from truetrack.contrast.auditor.cues import cue
+from truetrack.contrast.auditor.cues import HAN, cue
 from truetrack.contrast.auditor.evidence import Evidence
-from truetrack.contrast.auditor.facts import read_facts
-from truetrack.contrast.auditor.mentions import Mention, reading
+from truetrack.contrast.auditor.facts import read_each, read_facts, states_figure, style_before
+from truetrack.contrast.auditor.mentions import Mention, reading, undressed
 from truetrack.contrast.auditor.names import Names
 from truetrack.contrast.auditor.readings import Song, settle_all
 
+_HINT = re.compile(r",? by | from | ?\(| [a-z][a-z ]{1,24}[¥\d]")  # Of an artist or a figure.
+_CUT = re.compile(rf"[{HAN}]")
 _SEVERAL_NAMES = re.compile(r" by |[,.(] ?[A-Z][a-z]| - ")
 
 
@@ -22,7 +24,7 @@ def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
     """The songs in order, and the text with every title hidden. `text` is a `readable` one."""
     # From the plainest layout to the faintest: words that one has taken are closed to the next.
     layers = [
-        [*records.json_objects(text), *records.table_rows(text), *records.title_fields(text)],
+        [*records.json_objects(text), *tables.table_rows(text), *records.title_fields(text)],
         list(prose.quoted(text)),
         list(prose.enumerated(text)),
         list(lists.line_heads(text)),
@@ -46,7 +48,12 @@ def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
     context = Context(text, [song.span for song in songs])
     songs = _without_captions(songs, context)
     _describe(songs, text, context, names)
-    return _put_forward(songs, context), context.text
+    _credit_from_headings(songs, context, names)
+    put_forward = []
+    for series in _in_series(songs, context):
+        _share_out(series, context, names)
+        put_forward += [] if _is_set_aside(series, context) else series
+    return put_forward, context.text
 
 
 def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Mention]:
@@ -55,9 +62,11 @@ def _worth_reading(unmarked: list[Mention], text: str, names: Names) -> list[Men
     for mention in unmarked:
         title = mention.readings[0]
         known = bool(names.tracks(title.title))
-        owned = text.endswith(("'s ", "’s "), 0, title.start)
-        hinted = owned or text.startswith((" by ", " (", "("), title.end)
-        if known or (hinted and not _SEVERAL_NAMES.search(title.title)):
+        owned = text.endswith(("'s ", "’s ", "的", "called ", "titled "), 0, title.start)
+        hinted = _HINT.match(text, title.end) or (owned and not _CUT.match(text, title.end))
+        if known or (
+            hinted and not (_SEVERAL_NAMES.search(title.title) or states_figure(title.title))
+        ):
             line_start = text.rfind("\n", 0, title.start) + 1
             credits = credits_around(text, title.start, title.end, line_start=line_start)
             mention.readings = [reading(text, title.start, title.end, *credits)]
@@ -144,6 +153,7 @@ def _describe(songs: list[Song], text: str, context: Context, names: Names) -> N
         lead = read_facts(_until_total(before), names.is_style)
         song.facts.bpm = song.facts.bpm or lead.bpm
         song.facts.price = song.facts.price or lead.price
+        song.facts.styles = song.facts.styles or style_before(before, names.is_style)
         labelled = lead.artist or song.facts.artist
         if labelled and not song.artist and names.could_be_credited(labelled):
             song.artist = labelled
@@ -155,15 +165,36 @@ def _until_total(words: str) -> str:
     return re.sub(r"[^,;。\n()|–—-]{0,40}\Z", "", words[: total.start()]) if total else words
 
 
-def _put_forward(songs: list[Song], context: Context) -> list[Song]:
-    """Leave out those that are set aside. One cue covers a series: no "A", "B" or "C"."""
+def _credit_from_headings(songs: list[Song], context: Context, names: Names) -> None:
+    """Songs listed under nothing but an artist's name are put forward as that artist's."""
+    for song in songs:
+        if not song.artist and song.mention.shape is not None:
+            heading = undressed(context.heading(song.mention))
+            song.artist = heading if names.is_artist(heading) else None
+
+
+def _share_out(series: list[Song], context: Context, names: Names) -> None:
+    """As in: "A" and "B", both by X, cost ¥90 and ¥120."""
+    if len(series) > 1:
+        last = series[-1]
+        rest = context.text[last.mention.end : context.description_end(last.mention)]
+        rest = rest.partition("□")[0]
+        for song, facts in zip(series, read_each(rest, len(series), names.is_style), strict=False):
+            song.facts = facts
+        if re.match(r"[* ,(]*(?:(?:both|all) (?:by|from) |[都均])", rest):
+            for song in series:
+                song.artist = song.artist or last.artist
+
+
+def _in_series(songs: list[Song], context: Context) -> list[list[Song]]:
+    """What is said of a series is said of each: no "A", "B" or "C"."""
     series: list[list[Song]] = []
     for song in songs:
         if series and context.in_series(series[-1][-1].mention, song.mention):
             series[-1].append(song)
         else:
             series.append([song])
-    return [song for group in series if not _is_set_aside(group, context) for song in group]
+    return series
 
 
 def _is_set_aside(series: list[Song], context: Context) -> bool:
@@ -171,4 +202,6 @@ def _is_set_aside(series: list[Song], context: Context) -> bool:
     if context.set_aside_before(first.mention) or context.set_aside_after(last.mention):
         return True
     backed = any(song.tracks or song.facts.bpm or song.facts.price for song in series)
-    return not backed and context.follows_apology(first.mention)
+    return not backed and (
+        context.follows_apology(first.mention) or context.denied_after(last.mention)
+    )
