@@ -27,7 +27,7 @@ class Prompt:
     grammar: str | None = None
 
 
-def prompt_for(request: Request, *, takes_grammar: bool) -> Prompt:
+def prompt_for(request: Request, *, takes_grammar: bool, narrowed: bool = True) -> Prompt:
     catalog = request.visit.catalog
     if not takes_grammar:
         asked = [*_state(request.visit, titles=TITLES_TOLD), request.text]
@@ -37,6 +37,8 @@ def prompt_for(request: Request, *, takes_grammar: bool) -> Prompt:
         return Prompt(
             _messages("unaided", _menu(catalog, EMBEDDED_MENU), asked), any_call(registry)
         )
+    if not narrowed:  # Under the same prefix, which is warm.
+        return Prompt(_messages("aided", {}, [request.text]), any_call(registry))
     glossed = f"{request.reading.gloss} {_settled(request.reading)}".strip()
     grammar = one_of(calls_on_offer(request.reading))
     return Prompt(_messages("aided", {}, [glossed]), grammar)

@@ -11,7 +11,6 @@ from agent.conversation import Ending
 from agent.llm import ChatModel, Completion, Message, ToolCall
 from agent.loop import Agent, Run
 from agent.music.answer import Answer
-from agent.music.grammar import any_call
 from agent.music.prompting import prompt_for, write_up
 from agent.music.reader import read
 from agent.music.replies import describe_error, language_of, quoted, say
@@ -49,8 +48,13 @@ async def recommend(
     language: Language | None = None,
     on_text: Callable[[str], None] | None = None,
     max_turns: int = 3,
+    narrowed: bool = True,
 ) -> Answer:
-    """Answer a request and update the visit. Bad input or a failing model gives status "error"."""
+    """Answer a request and update the visit. Bad input or a failing model gives status "error".
+
+    Not `aided`, the reader is off. Not `narrowed`, it checks the embedded model's call but leaves
+    it the request as typed and any call to write.
+    """
     start = time.monotonic()
     language = language or language_of(text)
     if fault := request_fault(text, language):
@@ -61,7 +65,7 @@ async def recommend(
     if aided:
         reading = await asyncio.to_thread(read, text, visit.catalog, visit.filters, visit.shown)
     request = Request(text, language, visit, visit.shown, reading, binding=small)
-    prompt = prompt_for(request, takes_grammar=small)
+    prompt = prompt_for(request, takes_grammar=small, narrowed=narrowed)
     agent = Agent(
         model,
         registry,
@@ -135,7 +139,7 @@ async def try_call(
     opening = _Opening(call_text, model)
     turns = 3 if model else 1
     answer = await recommend(
-        request, visit, opening, language=language, timeout=timeout, max_turns=turns
+        request, visit, opening, language=language, timeout=timeout, max_turns=turns, narrowed=False
     )
     if answer.status == "error" and answer.trace and not model:
         answer = answer.replace(text=say("fault.rejected", answer.language))
@@ -156,9 +160,7 @@ class _Opening:
 
     async def complete(self, messages: Sequence[Message], **options: Any) -> Completion:
         if self.text is None and self.model:
-            # Left the reader's few calls to choose from, it could not be seen to correct anything.
-            free = {"grammar": any_call(registry)} if self.takes_grammar else {}
-            return await self.model.complete(messages, **options | free)
+            return await self.model.complete(messages, **options)
         text, self.text = self.text, None
         try:  # A whole assistant message, as a server sends a native call.
             functions = [call["function"] for call in json.loads(text or "")["tool_calls"]]

@@ -100,23 +100,9 @@ async def test_starting_over_clears_the_limits_and_asks(visit):
 
 
 WORDS = st.sampled_from(sorted(key for key in cue_table() if len(key) < 12))
-PIECES = st.sampled_from(
-    [
-        "jazz",
-        "爵士",
-        "金属",
-        "sad",
-        "Paper Harbour",
-        "Copper Gull",
-        "zzyx",
-        "的",
-        ",",
-        "-",
-        "“",
-        "”",
-    ]
-    + ["0", "1", "3", "120", "2.5", "3:30", "99999999999999", "1" * 40, "三千", "一", "two", "٣"]
-)
+NAMES = ["jazz", "爵士", "金属", "sad", "Paper Harbour", "Copper Gull", "zzyx", "的"]
+NUMBERS = ["0", "1", "3", "120", "2.5", "3:30", "9" * 14, "1" * 40, "三千", "一", "two", "٣"]
+PIECES = st.sampled_from([*NAMES, *NUMBERS, ",", "-", "“", "”"])
 SOUP = st.lists(WORDS | PIECES | PIECES, min_size=1, max_size=12).map(" ".join)
 
 

@@ -271,3 +271,13 @@ async def test_a_whole_assistant_message_is_tried_as_a_native_call(visit):
     answer = await try_call(message, REQUEST, visit)
 
     assert (answer.status, answer.trace[0].protocol) == ("tracks", "native")
+
+
+async def test_the_embedded_model_sees_the_request_when_it_corrects_a_call(visit):
+    model = embedded("search_catalog(bpm_min=90)")
+
+    answer = await try_call("search_catalog(bpm_min=true)", REQUEST, visit, model.client)
+
+    assert model.requests[0]["messages"][-3]["content"] == REQUEST
+    assert "bpm_min=" in model.requests[0]["grammar"]
+    assert (answer.filters, "bpm_min" in answer.settled) == (Filters(**RIGHT), False)

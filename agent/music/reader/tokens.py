@@ -13,6 +13,8 @@ from catalog_data import Catalog
 from catalog_data.glossary import fold, simplified
 
 LONGEST_PHRASE = 9
+LONGEST_CLAUSE = 60
+"""In tokens. No clause that a person writes is longer, and the rules are quadratic within one."""
 STOPS = set(",.;!?\n。()|…")
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
@@ -157,8 +159,9 @@ def relabel(tokens: list[Token], text: str, start: int, end: int, cues: Cues) ->
 
 
 def clauses_of(tokens: Iterable[Token]) -> list[Clause]:
-    parts = groupby(_numbered(tokens), key=lambda token: token.clause)
-    return [Clause(part) for _, part in parts]
+    parts = [list(part) for _, part in groupby(_numbered(tokens), key=lambda token: token.clause)]
+    cuts = ((part, at) for part in parts for at in range(0, len(part), LONGEST_CLAUSE))
+    return [Clause(part[at : at + LONGEST_CLAUSE]) for part, at in cuts]
 
 
 def joined(clauses: Iterable[Clause]) -> Clause:

@@ -108,7 +108,7 @@ def _read_as_object(
         reading.findings.append(
             Finding({"styles": [words]}, rivals=({},), figure=Figure(words, ()))
         )
-    else:
+    elif run[0] is not clause[0] or clause.has("music", "track"):
         reading.wishes.append(words)
 
 
