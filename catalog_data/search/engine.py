@@ -56,7 +56,10 @@ class Search:
             orders.append("price / duration_s")
         matches, pool = self._candidates(limits, orders, max(places, 40))
         goal = SetGoal(seconds, math.inf if budget is None else budget, places, "count" in limits)
-        return matches, choose_set(pool, goal)
+        chosen = choose_set(pool, goal)
+        if not (chosen or self.keep):  # Every match is far too long. "Nothing fits" is untrue.
+            chosen = sorted(pool, key=lambda candidate: candidate.seconds)[:1]
+        return matches, chosen
 
     def thriftiest(self, limits: Limits) -> list[Candidate]:
         """The cheapest way to fill the list, or as much of it as the budget pays for."""

@@ -102,7 +102,7 @@ class Adviser:
         place = bisect_left(
             values, True, key=lambda value: self._reach({**limits, name: value}) >= goal
         )
-        return _Change(name, values[min(place, len(values) - 1)])
+        return _Change(name, values[min(place, len(values) - 1)]) if values else None
 
     def _size(self, change: _Change) -> float:
         if change.value is None:

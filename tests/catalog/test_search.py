@@ -175,7 +175,7 @@ def test_a_small_set_is_as_close_as_any_other(varied, minutes, budget, band):
         if round(sum(track.price for track in tracks), 2) <= budget
     ]
     result = catalog.search(filters)
-    assert abs(result.total_seconds - minutes * 60) == min([*gaps, minutes * 60])
+    assert abs(result.total_seconds - minutes * 60) == min(gaps, default=minutes * 60)
 
 
 def test_a_set_that_the_budget_cuts_short_is_offered_the_budget_it_needs(bundled):
@@ -183,6 +183,17 @@ def test_a_set_that_the_budget_cuts_short_is_offered_the_budget_it_needs(bundled
     [longer] = [s.filters for s in result.suggestions if s.field == "budget"]
     assert result.total_seconds < 3000
     assert abs(bundled.search(longer).total_seconds - 3600) < 60
+
+
+def test_a_set_shorter_than_every_match_gets_the_shortest(read):
+    catalog = read("title,length\nTide,9:00\nFog,7:00\n")
+    assert titles(catalog.search(Filters(total_minutes=1))) == ["Fog"]
+
+
+def test_a_set_of_tracks_too_long_and_too_dear_is_offered_their_price(read):
+    catalog = read("title,length,bpm,price\nTide,9:00,90,500\n")
+    result = catalog.search(Filters(total_minutes=1, max_price=100, bpm_min=60))
+    assert [(s.field, s.value, s.tracks) for s in result.suggestions] == [("max_price", 500, 1)]
 
 
 def test_visitors_at_once_each_get_their_own_rows(bundled):
