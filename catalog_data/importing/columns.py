@@ -18,10 +18,16 @@ _UNITS = "|".join(
 _UNIT = re.compile(
     rf"(in)?({_UNITS})?(peryear|year|yr|permonth|month|每?年|每?月)?$", re.IGNORECASE
 )
-
-
 _TELLING = {"bpm", "genre", "genres", "mood", "moods", "price", "duration"}
 _OTHER_THINGS = {"album", "playlist", "id", "ids", "code", "count", "confidence", "tier", "type"}
+# Headers with a second meaning, and what every cell looks like when that one is meant.
+_OTHER_MEANINGS = {
+    ("track", "song", "曲目"): r"\d+(/\d+)?|true|false",  # Its number on the album.
+    ("tempo", "速度", "节奏"): r"\D+",  # "Fast"
+    ("time", "时间"): r"(19[5-9]|20[0-4])\d([-/.年].*)?|\d{9,}",  # A year, a date or a timestamp.
+    ("fee",): "[0148]",  # NetEase's kinds of access.
+    ("copyright", "版权"): r"\d+",
+}
 
 
 @cache
@@ -70,6 +76,14 @@ def _hinted(header: str) -> tuple[str, int] | None:
             if (found := _recognise(word)) and word.lower() in _TELLING:
                 return found[0], 1000
     return None
+
+
+def other_meaning(header: str, mapping: Mapping[str, str]) -> str:
+    """A pattern for the cells of a column that only has a field's name. The user's word stands."""
+    key = fold(header)
+    if key in map(fold, mapping.values()):
+        return ""
+    return next((cells for names, cells in _OTHER_MEANINGS.items() if key in names), "")
 
 
 def header_score(cells: Sequence[str], named: Collection[str]) -> int:

@@ -19,24 +19,29 @@ from catalog_data.importing.columns import header_score
 from catalog_data.importing.workspace import Table, Workspace
 from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_ROWS
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252", "latin-1"]
+# Not Big5: an accented Latin letter and the next one often make a plausible character of it.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
+_ASCII = bytes(range(128))
 _SEPARATORS = "\t,;|，"
+_OTHER_FORMAT = re.compile(r"\s*(<\?xml|<!|<html|<table|#EXTM3U|%PDF)", re.IGNORECASE)
 _ROWS_TO_HEADER = 50
 _SPARE_CELLS = 3
 _MAX_LINE_BYTES = 2_000_000
 
 
 def decode(data: bytes) -> str:
-    # chardet reads only the start of its input, and Chinese may begin far down the file.
-    telling = b"".join(islice(filterfalse(methodcaller("isascii"), io.BytesIO(data)), 2000))
-    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise CatalogError("not_a_table")
-    try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise CatalogError("undecodable", line=line, encoding=encoding) from error
+    found = chardet.detect(_sample(data), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8", "replace").read()
+
+
+def _sample(data: bytes) -> bytes:
+    """The lines with most to tell. chardet reads only the start, where there may be no Chinese
+    yet, and one stray byte in its input makes it rule UTF-8 out for all the rest."""
+    if b"\0" in data[:100]:  # Characters of two bytes cannot be cut into lines.
+        return data
+    lines = list(islice(filterfalse(methodcaller("isascii"), io.BytesIO(data)), 2000))
+    telling = sorted(lines[1:], key=lambda line: -len(line.translate(None, _ASCII)))
+    return b"".join(lines[:1] + telling[: min(len(lines) * 3 // 4, 20)])
 
 
 class _Header(NamedTuple):
@@ -76,17 +81,19 @@ def _is_typical(row: _Header, rows: list[_Header]) -> bool:
     return 2 * sum(len(other.cells) == len(row.cells) for other in rows) > len(rows)
 
 
-def _requote(text: str, separator: str) -> str:
+def _requote(text: str, separator: str, width: int = 0) -> str:
     """Mend cells that begin with a quote but are not quoted, such as `"Heroes" (live)`.
 
     DJ software quotes nothing, and read as CSV such a cell would swallow the rows after it.
+    Knowing the `width` of a row, it also sees through a quote that a later row seems to close.
     """
     if '"' not in text:
         return text
     end = re.escape(separator) + r"\n"
     quoted = r'"(?:[^"]++|"")*+"'
-    # Possessive, so one match passes over all that is sound and Python sees only the faults.
-    cell = rf'(?:(?<![^{end}]){quoted}(?![^{end}])|(?! *")[^{end}]*+)(?:[{end}]|\Z)'
+    in_one_line = r'"(?:[^"\n]++|"")*+"'
+    # Possessive, so one match passes over all that is sound and Python sees only the doubts.
+    cell = rf'(?:(?<![^{end}]){in_one_line}(?![^{end}])|(?! *")[^{end}]*+)(?:[{end}]|\Z)'
     sound = rf'[^"]*[{end}]|{cell}'
     padded = rf" *({quoted}) *(?![^{end}])"
     backslashed = rf' *"((?:[^"\\\n]|\\.)*+)" *(?![^{end}])'
@@ -94,12 +101,30 @@ def _requote(text: str, separator: str) -> str:
 
     def mend(match: re.Match[str]) -> str:
         before, trimmed, escaped, bare = match.groups()
+        if trimmed and _joins_rows(text, *match.span(2), separator, width):
+            bare = re.split(f"[{end}]", trimmed, maxsplit=1)[0]
+            return before + _quote(bare) + _requote(trimmed[len(bare) :], separator)
         if escaped is None and bare is None:
             return before + (trimmed or "")
-        meant = bare or escaped.replace('\\"', '"')
-        return before + '"' + meant.replace('"', '""') + '"'
+        return before + _quote(bare or escaped.replace('\\"', '"'))
 
     return faults.sub(mend, text)
+
+
+def _quote(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def _joins_rows(text: str, start: int, stop: int, separator: str, width: int) -> bool:
+    """Whether a quoted stretch runs over several lines that are each a whole row."""
+    if text.find("\n", start, stop) < 0:
+        return False
+    last_break = text.find("\n", stop)
+    # In a last column, lines of prose may have a comma or two each by chance.
+    if width < 2 or (separator == "," and width < 4 and last_break == stop):
+        return False
+    lines = text[text.rfind("\n", 0, start) + 1 : last_break].split("\n")
+    return all(line.count(separator) == width - 1 for line in lines if line)
 
 
 def _refuse_oversized(text: str, first_line: int) -> None:
@@ -117,7 +142,7 @@ def read_delimited(
     work: Workspace, text: str, named: Collection[str], *, is_sheet: bool = False
 ) -> Table:
     """Read separated text. In a sheet tabs separate, and a break inside a cell is no new line."""
-    if text.count("\0", 0, 1000) > 3 or text[:1000].lstrip().startswith(("<?xml", "<!", "<html")):
+    if text.count("\0", 0, 1000) > 3 or _OTHER_FORMAT.match(text):
         raise CatalogError("not_a_table")
     stated = re.match(r'"?sep=([^"\w\n ])"?[,;\t]*\n', text, re.IGNORECASE)
     if stated:
@@ -132,9 +157,11 @@ def read_delimited(
         if words := words.strip(header.separator + ' "'):
             work.note("above_header", words, line=line)
     _refuse_oversized(body, header.last_line + 1)
-    body = _requote(body.replace("\0", " "), header.separator)
-
     width = len(header.cells)
+    body = body.replace("\0", " ")
+    if not is_sheet:
+        body = _requote(body, header.separator, width)
+
     names = [f"c{column}" for column in range(width + _SPARE_CELLS)]
     rows = f"""read_csv({work.save_lines(body)}, auto_detect = false, header = false,
         delim = {literal(header.separator)}, quote = '"', escape = '"', new_line = '\\n',

@@ -8,6 +8,10 @@ from functools import cache
 from catalog_data.glossary import fold
 
 _SEPARATOR = re.compile(r"[,;|，；、｜]|\s[>+]\s")
+# A stroke inside brackets separates nothing: "Techno (Peak Time / Driving)".
+_STROKE = re.compile(r"/(?![^()]{0,100}\))")
+# Records as Python writes them: [{'genre_id': '21', 'genre_title': 'Hip-Hop'}].
+_IN_RECORD = re.compile(r"""(?:name|title)["']: ?(["'])(.*?)\1""")
 _WRAPPING = " \t[]{}'\"#"
 _NO_NAME = ("", "na", "null", "none", "unknown", "nan", "无", "未知")
 
@@ -35,9 +39,11 @@ def read_names(
 
 
 def _split(cell: str, identity: Callable[[str], str]) -> list[str]:
+    if cell.startswith("[{"):
+        cell = ";".join(name for _, name in _IN_RECORD.findall(cell)) or cell
     names: list[str] = []
     for piece in _SEPARATOR.split(cell):
         is_whole = "/" not in piece or identity(piece) in ("singersongwriter", "randb", "na")
-        names += [piece] if is_whole else piece.split("/")
+        names += [piece] if is_whole else _STROKE.split(piece)
     names = [" ".join(name.strip(_WRAPPING).removeprefix("& ").split())[:200] for name in names]
     return [name for name in names if fold(name) not in _NO_NAME and name != "-"]

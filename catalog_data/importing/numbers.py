@@ -26,7 +26,8 @@ _LENGTH = re.compile(
     r"(?:([\d.]+)(?:seconds?|secs?|s|秒钟|秒|\"|′′|''|”)?)?"
 )
 CLOCK = re.compile(
-    r"(?:(?:1899|1900|1904|1970)-\d\d-\d\d[ t])?(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)( ?am)?"
+    r"(?:(?:1899|1900|1904|1970)-\d\d-\d\d[ t]|0 days )?"
+    r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)( ?am)?"
 )
 
 
@@ -58,7 +59,10 @@ def number(text: str, mark: str | None) -> float | None:
 
 def tempo(cell: str) -> float | None:
     around = r"(?:bpm|♩|~|≈|约|ca\.?|approx\.?|[\s:=])*"
-    found = re.fullmatch(rf"{around}(\d+(?:[.,]\d+)?)\s*(?:bpm|拍(?:/分钟?)?)?", plain(cell))
+    text, figure = plain(cell), r"(\d+(?:[.,]\d+)?)\s*"
+    alone = rf"{around}{figure}(?:bpm|拍(?:/分钟?)?)?"
+    among_words = rf"[^\d-]*{figure}bpm\D*"  # "Fast (140 BPM)", "124 BPM - A min"
+    found = re.fullmatch(alone, text) or re.fullmatch(among_words, text)
     return float(found[1].replace(",", ".")) if found else None
 
 
@@ -86,12 +90,14 @@ class Price(NamedTuple):
     signs: tuple[str, ...]
     """The currency signs and codes that stand beside it."""
     is_monthly: bool
+    has_unit: bool
+    """Whether it says what it counts in, so that a unit in the header does not apply."""
 
 
 def price(cell: str, mark: str | None) -> Price | None:
     text, months = MONTHLY.subn("", _YEARLY.sub("", plain(cell)))
     if fold(text).startswith(_FREE) and not re.search(r"\d", text):
-        return Price(0, (), False)
+        return Price(0, (), False, False)
     found = re.fullmatch(rf"(\D*?)({_NUMBER})-?\s*(k\b|w\b|[千万])?(\D*)", text)
     amount = number(found[2], mark) if found else None
     if not found or amount is None:
@@ -99,4 +105,4 @@ def price(cell: str, mark: str | None) -> Price | None:
     signs = tuple(f"{found[1]} {found[4]}".split())
     if not all(map(currency_of, signs)):
         return None
-    return Price(amount * _MULTIPLES.get(found[3], 1), signs, bool(months))
+    return Price(amount * _MULTIPLES.get(found[3], 1), signs, bool(months), bool(signs or found[3]))

@@ -16,6 +16,8 @@ from catalog_data.importing.workspace import Table, Workspace
 from catalog_data.limits import MAX_ROWS
 
 _MAX_DEPTH = 3
+_TRACK_LISTS = ("tracks", "songs", "tracklist")
+_SHARED_BY_TRACKS = ("artist", "artists", "genre", "genres")
 
 
 def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
@@ -34,7 +36,24 @@ def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
     is_record = "CASE WHEN starts_with(ltrim(text), '{') THEN json_valid(text) ELSE false END"
     numbered = "(SELECT rowid + 1 AS line, text FROM texts)"
     work.note_rows("not_a_record", "text", f"{numbered} WHERE trim(text) <> '' AND NOT {is_record}")
-    return _flatten(work, f"SELECT line, text AS record FROM {numbered} WHERE {is_record}")
+    rows = f"SELECT line, text AS record FROM {numbered} WHERE {is_record}"
+    return _flatten(work, _open_albums(work, rows))
+
+
+def _open_albums(work: Workspace, rows: str) -> str:
+    """Where each record holds a list of tracks, as albums do, those tracks are the records."""
+    holds = " ".join(
+        f"WHEN json_type(record, '$.{key}[0]') = 'OBJECT' THEN '$.{key}[*]'" for key in _TRACK_LISTS
+    )
+    path = work.value(f"SELECT max(CASE {holds} END) FROM ({rows} LIMIT 20)")
+    if not path:
+        return rows
+    tracks = f"json_extract(record, '{path}')"
+    work.note_rows("not_a_track", "record", f"({rows}) WHERE len({tracks}) = 0")
+    shared = ", ".join(f"'{key}', record -> '{key}'" for key in _SHARED_BY_TRACKS)
+    each = f"SELECT unnest({tracks}) AS track, json_object({shared}) AS shared FROM ({rows})"
+    return f"""SELECT row_number() OVER () AS line, json_merge_patch(shared, track) AS record
+        FROM ({each})"""
 
 
 def _load_lines(work: Workspace, text: str) -> None:
@@ -62,9 +81,11 @@ def _load(work: Workspace, text: str, source: str) -> None:
 
 
 def _choose_list(work: Workspace, document: Any, named: Collection[str]) -> list[Any]:
+    def keys(name: str) -> set[str]:
+        return {key for record in lists[name][:20] if isinstance(record, dict) for key in record}
+
     def merit(name: str) -> tuple[int, int]:
-        keys = {key for record in lists[name][:20] if isinstance(record, dict) for key in record}
-        return header_score(list(keys), named), len(lists[name])
+        return header_score(list(keys(name)), named), len(lists[name])
 
     lists = dict(_lists(document, "", named))
     if not lists and isinstance(document, dict) and document:
@@ -74,10 +95,14 @@ def _choose_list(work: Workspace, document: Any, named: Collection[str]) -> list
     best = max(lists, key=merit)
     if isinstance(document, dict) and header_score(list(document), named) > max(2, merit(best)[0]):
         return [document]  # One track, whose only lists are of its artists or the like.
+    records = []
     for name in lists:
-        if name != best:
+        # Tracks may be filed under their styles. With only an id and a name, a list is anything.
+        if name == best or (keys(name) == keys(best) and not keys(name) <= {"id", "name"}):
+            records += lists[name]
+        else:
             work.note("other_list", name)
-    return lists[best]
+    return records
 
 
 def _lists(value: Any, name: str, named: Collection[str]) -> Iterator[tuple[str, list[Any]]]:

@@ -12,8 +12,8 @@ from catalog_data.report import FIELDS
 from catalog_data.track import Track
 
 _NOTHING = (
-    *("", "-", "--", "—", "–", "?", "/", "n/a", "#n/a", "na", "nan", "<na>", "null", "\\n", "none"),
-    *("unknown", "unknown artist", "<unknown>", "undefined", "set()", "[]", "未知", "暂无"),
+    r"(?i:|--?|[—–?/]|#?n/a|nan?|<na>|null|\\n|none|unknown|unknown artist|<unknown>|undefined"
+    r"|set\(\)|\[\]|未知|暂无)"
 )
 # Terminal colours, control characters, and marks that would turn a title's letters around.
 _INVISIBLE = r"\x1b\[[0-9;]*m|(?:[\x00-\x1f\x7f-\x9f\x{200b}\x{2028}-\x{202e}\x{feff}] *)+"
@@ -21,14 +21,17 @@ _REMARK = (
     r"(?i)(grand |sub)?(totals?|sum)([:：].*| \d.*)?|(合计|总计|小计|共计?\s*\d).*"
     r"|(#|//) .*|\(?\d+ (rows?|tracks|songs|records).*|```.*"
 )
+_SERATO_HEADERS = {"start time", "playtime", "deck"}
 
 
 def _clean(cell: str, field: str) -> str:
     gap = ";" if field in LIST_FIELDS else " "
     text = f"trim(regexp_replace({cell}, '{_INVISIBLE}', '{gap}', 'g'))"
-    if field == "title":  # "Unknown" and "?" are titles of real songs.
-        return f"nullif({text}, '')"
-    return f"CASE WHEN lower({text}) NOT IN ({', '.join(map(literal, _NOTHING))}) THEN {text} END"
+    nothing = "" if field == "title" else _NOTHING  # "Unknown" and "?" are titles of real songs.
+    cleaned = f"CASE WHEN NOT regexp_full_match({text}, '{nothing}') THEN {text} END"
+    # Nearly every cell is clean, and one look at it is far quicker than cleaning it.
+    needs_it = rf"{_INVISIBLE}|^\pZ|\pZ$|^{nothing}$"
+    return f"if(regexp_matches({cell}, '{needs_it}'), {cleaned}, {cell})"
 
 
 def read_cells(
@@ -50,22 +53,37 @@ def read_cells(
     """)
     _refuse_long_cells(work, list(read))
 
-    counts = work.run(f"SELECT {', '.join(f'count({name})' for name in read)} FROM cells")[0]
-    is_filled = dict(zip(read, counts, strict=True))
     chosen = {}
     for field in FIELDS:
-        filled = [n for n in candidates.get(field, []) if is_filled[f"{field}_{n}"]]
-        if filled:
-            chosen[field] = headers[filled[0]]
-            work.run(f"ALTER TABLE cells RENAME {field}_{filled[0]} TO {field}")
-        else:
+        filled = [n for n in candidates.get(field, []) if _has_more(work, f"{field}_{n}", "")]
+        fitting = (
+            n
+            for n in filled
+            if _has_more(work, f"{field}_{n}", columns.other_meaning(headers[n], mapping))
+        )
+        best = next(fitting, filled[0] if filled and field == "title" else None)
+        if best is None:
             work.run(f"ALTER TABLE cells ADD {field} TEXT")
-        for other in filled[1:]:
-            work.note("other_column", headers[other], field)
-    _drop_other_rows(work, chosen)
+        else:
+            chosen[field] = headers[best]
+            work.run(f"ALTER TABLE cells RENAME {field}_{best} TO {field}")
+        for other in filled:
+            if other != best:
+                work.note("other_column", headers[other], field)
+    _drop_other_rows(work, chosen, is_serato=not _SERATO_HEADERS.isdisjoint(headers))
     if not work.value("SELECT count(*) FROM cells"):
+        if line := work.value("SELECT min(line) FROM problems WHERE kind = 'extra_cells'"):
+            raise CatalogError("short_header", line=line)
         raise CatalogError("no_tracks", headers=headers)
+    for field in "title", "artist":
+        work.note_rows("damaged_text", field, f"cells WHERE contains({field}, chr(65533))", field)
     return chosen
+
+
+def _has_more(work: Workspace, column: str, pattern: str) -> bool:
+    """Whether a column has any value besides those that match a pattern."""
+    differs = f"NOT regexp_full_match({column}, {literal(pattern)})"
+    return bool(work.value(f"SELECT 1 FROM cells WHERE {differs} LIMIT 1"))
 
 
 def _refuse_long_cells(work: Workspace, names: list[str]) -> None:
@@ -74,12 +92,15 @@ def _refuse_long_cells(work: Workspace, names: list[str]) -> None:
         raise CatalogError("cell_too_long", line=line, limit=MAX_CELL_CHARACTERS)
 
 
-def _drop_other_rows(work: Workspace, headers: Mapping[str, str]) -> None:
+def _drop_other_rows(work: Workspace, headers: Mapping[str, str], *, is_serato: bool) -> None:
     is_header = " AND ".join(f"{field} = {literal(header)}" for field, header in headers.items())
     # A total or a comment has no artist, style or tempo beside it, where a song called "Total" has.
     marks = [field for field in ("artist", "styles", "bpm") if field in headers]
     marks = marks or [field for field in headers if field != "title"] or ["title"]
-    is_remark = f"coalesce({', '.join(marks)}) IS NULL AND regexp_full_match(title, '{_REMARK}')"
+    is_remark = f"regexp_full_match(title, '{_REMARK}')"
+    if is_serato:  # Its first row names the session.
+        is_remark += " OR line = (SELECT min(line) FROM cells WHERE title NOT NULL)"
+    is_remark = f"coalesce({', '.join(marks)}) IS NULL AND ({is_remark})"
     reasons = [
         ("no_title", "excerpt", "title IS NULL"),
         ("extra_cells", "coalesce(excerpt, title)", "overflows"),

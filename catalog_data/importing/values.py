@@ -23,6 +23,7 @@ _WORDS = {
     | dict.fromkeys(("clean", "cleaned", "notexplicit"), False),
 }
 _UNITS = {r"milli|ms$|毫秒": 0.001, r"sec|[^a-z]s$|秒": 1.0, r"min|分": 60.0}
+_PRICE_UNITS = {r"万[美欧日港]?元|\(万": 10_000, r"千元": 1000, r"\bcents\b|\(分\)": 0.01}
 
 
 def _currency(header: str, prices: Mapping[str, numbers.Price], rows: Mapping[str, int]) -> str:
@@ -83,11 +84,13 @@ class Converter:
             work.note("monthly", monthly[0], "price")
 
         currency = stated or _currency(header, prices, cells)
+        unit = next((unit for name, unit in _PRICE_UNITS.items() if re.search(name, header)), 1)
         amounts: dict[str, float | None] = dict.fromkeys(cells)
         for cell, price in prices.items():
             if all(can_mean(sign, currency) for sign in price.signs):
-                amounts[cell] = price.amount * (12 if is_monthly or price.is_monthly else 1)
-        self._number("price", amounts, 12 if is_monthly else 1, MAX_MONEY)
+                amount = price.amount * (1 if price.has_unit else unit)
+                amounts[cell] = amount * (12 if is_monthly or price.is_monthly else 1)
+        self._number("price", amounts, unit * (12 if is_monthly else 1), MAX_MONEY)
         self.values["price"] = f"round({self.values['price']}, 4)"
         foreign = literals(cell for cell in prices if amounts[cell] is None)
         is_foreign = f"kind = 'unreadable' AND field = 'price' AND value IN {foreign}"

@@ -134,3 +134,21 @@ def test_a_key_may_be_a_text_in_one_record_and_an_object_in_another(read):
         {"title": "B", "artist": {"name": "The Owls"}},
     ]
     assert column(read(json.dumps(records), ".json"), "artist") == ["The Moths", "The Owls"]
+
+
+def test_the_tracks_of_albums_are_the_tracks(read):
+    tracks = [{"title": "Tide"}, {"title": "Fog", "artist": "The Owls"}]
+    albums = [{"title": "Shore", "artist": "The Moths", "price": 9, "tracks": tracks}, {"id": 2}]
+    catalog = read(json.dumps(albums), ".json")
+    assert [(track.title, track.artist, track.price) for track in catalog.browse()] == [
+        ("Tide", "The Moths", None),
+        ("Fog", "The Owls", None),
+    ]
+    assert problems(catalog) == [(2, "not_a_track")]
+
+
+def test_lists_of_like_records_are_all_read(read):
+    document = {"rock": RECORDS[:1], "jazz": RECORDS[1:], "labels": [{"name": "Shore"}]}
+    catalog = read(json.dumps(document), ".json")
+    assert column(catalog, "title") == ["Tide", "Fog"]
+    assert problems(catalog) == [(None, "other_list")]

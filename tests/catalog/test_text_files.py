@@ -21,6 +21,11 @@ def test_latin_1_is_read(read):
     assert column(read(content), "title") == ["Café für Zwei", "Mañana"]
 
 
+@pytest.mark.parametrize("title", ["Y cómo será?", "Corazón mágico"])
+def test_a_few_accents_are_not_taken_for_chinese(read, title):
+    assert column(read(f"title,bpm\n{title},90\n".encode("cp1252")), "title") == [title]
+
+
 def test_chinese_far_down_a_file_is_not_garbled(read):
     rows = "".join(f"A fairly long English title number {n},The Moths\n" for n in range(6000))
     catalog = read(f"title,artist\n{rows}夏天的最后一班车,纸船乐队\n".encode("gbk"))
@@ -116,6 +121,9 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, rows, separator):
         (b"title,bpm\n", "no_tracks"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1", "not_a_table"),
         (b"<?xml version='1.0'?><plist/>", "not_a_table"),
+        (b"<table><tr><td>title</td></tr></table>", "not_a_table"),
+        (b"#EXTM3U\n#EXTINF:1,Tide\ntide.mp3\n", "not_a_table"),
+        (b"title,bpm\n1,Tide,120\n", "short_header"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"PAR1 cut short", "damaged"),
         (b"title,bpm\nTide,1\n" + b"x" * 40_000 + b",2\n", "cell_too_long"),
@@ -135,3 +143,42 @@ def test_a_file_that_cannot_be_used_is_refused_by_name(read, content, kind):
 def test_the_signs_of_windows_1252_are_kept(read):
     catalog = read("Title;Price\nDon’t Stop – Café;5 €\n".encode("cp1252"))
     assert (column(catalog, "title"), catalog.currency) == (["Don’t Stop – Café"], "EUR")
+
+
+@pytest.mark.parametrize("title", ["夏天的最后一班车", "Café für Zwei"])
+@pytest.mark.parametrize(("damage", "shown"), [(b"Caf\xe9", "Caf\ufffd"), (b"\xe5\xa4", "\ufffd")])
+def test_a_bad_byte_in_utf_8_costs_one_character_and_is_reported(read, title, damage, shown):
+    names = [f"{title} {number}" for number in range(5)]
+    catalog = read("\n".join(["title", *names, ""]).encode() + damage + b"\nFog\n")
+    assert column(catalog, "title") == [*names, shown, "Fog"]
+    assert problems(catalog) == [(7, "damaged_text")]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_quote_that_a_later_row_seems_to_close_swallows_no_row(read, separator):
+    content = 'title,bpm\n"Tide,120\nFog,90\n\nDusk 12",80\nDawn,brisk\n'
+    catalog = read(content.replace(",", separator))
+    assert column(catalog, "title") == ['"Tide', "Fog", 'Dusk 12"', "Dawn"]
+    assert column(catalog, "bpm") == [120, 90, 80, None]
+    assert problems(catalog) == [(6, "unreadable")]
+
+
+def test_lines_of_lyrics_are_not_taken_for_rows(read):
+    catalog = read('title,lyrics\nTide,"in it comes\nout, again"\nFog,"grey, grey\ngrey"\n')
+    assert column(catalog, "title") == ["Tide", "Fog"]
+
+
+def test_the_session_row_of_a_serato_history_is_no_track(read):
+    catalog = read("name,artist,start time\nFriday,,2/1/27 21:00\nTide,The Moths,21:00\nFog,,21:04")
+    assert (column(catalog, "title"), problems(catalog)) == (["Tide", "Fog"], [(2, "not_a_track")])
+
+
+def test_rekordbox_in_chinese_is_read(read):
+    content = "#\t插图\t音轨标题\t艺术家\tBPM\t时间\r\n1\t\t潮\t纸船乐队\t128.00\t04:18\r\n"
+    [track] = read(content.encode("utf-16"), ".txt").browse()
+    assert (track.title, track.artist, track.bpm, track.duration_s) == ("潮", "纸船乐队", 128, 258)
+
+
+def test_utf_16_is_read_when_a_character_holds_the_byte_of_a_line_break(read):
+    names = ["海上", "Fog", "高山", "Tide", "上高楼", "Dusk", "还在路上还在唱", "飞过高高的山"]
+    assert column(read("\n".join(["title", *names]).encode("utf-16")), "title") == names

@@ -26,6 +26,8 @@ def read_column(read):
         ("price_gbp", {"10": 10, "": None, "N/A": None, "0": 0}, "GBP"),
         ("价格（美元）", {"10": 10, "$2/mo": 24}, "USD"),
         ("Price (JPY)", {"¥1,000": 1000}, "JPY"),
+        ("价格（万元）", {"1.5": 15000, "2万": 20000, "500元": 500}, "CNY"),
+        ("price_cents", {"199": 1.99}, "CNY"),
         ("Monthly fee", {"10": 120}, "CNY"),
         (
             "price",
@@ -69,6 +71,7 @@ def test_tempos(read_column):
         ("Length", {"225000": 225, "211,437": 211.437}),
         ("Length", {"3:45:00 AM": 225, "4:02:00 AM": 242}),
         ("Length", {"3.5": 210, "4": 240}),
+        ("Duration", {"0 days 00:03:45": 225}),
         ("Duration (ms)", {"900": 0.9}),
         ("trackTimeMillis", {"225000": 225}),
         ("时长(秒)", {"5": 5}),
@@ -184,3 +187,35 @@ def test_a_telling_word_in_a_longer_header_is_enough(read):
 def test_a_list_of_artists_saved_by_python_is_unwrapped(read_column):
     catalog = read_column("artists", ["['The Moths', \"Owl's Nest\"]", "[the brackets]"])
     assert column(catalog, "artist") == ["The Moths, Owl's Nest", "[the brackets]"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "field"),
+    [
+        ("Tempo", ["Fast", "Slow"], "bpm"),
+        ("时间", ["2007", "1999-05-01"], "duration_s"),
+        ("fee", ["8", "0"], "price"),
+    ],
+)
+def test_a_header_in_its_other_meaning_gives_no_values(read_column, header, cells, field):
+    catalog = read_column(header, cells)
+    assert (column(catalog, field), problems(catalog)) == ([None, None], [(None, "other_column")])
+
+
+def test_a_column_that_the_user_maps_is_read_whatever_it_looks_like(read_column):
+    assert column(read_column("fee", ["8", "0"], columns={"price": "Fee"}), "price") == [8, 0]
+
+
+def test_figures_are_preferred_to_words_for_the_tempo(read):
+    assert column(read("Title,Tempo,Tempo BPM\nTide,Fast,140\n"), "bpm") == [140]
+
+
+def test_a_tempo_among_words_is_read_but_a_range_is_not(read_column):
+    cells = {"Fast (140 BPM)": 140, "124 BPM - A min": 124, "120-125 BPM": None}
+    assert column(read_column("BPM", cells), "bpm") == list(cells.values())
+
+
+def test_a_style_is_not_cut_out_of_brackets_or_records(read_column):
+    cells = ["Techno (Peak Time / Driving)", "[{'id': '21', 'genre_title': 'Folk', 'url': 'a/b'}]"]
+    styles = column(read_column("Genre", cells), "styles")
+    assert styles == [["Techno (Peak Time / Driving)"], ["Folk"]]
