@@ -46,7 +46,7 @@ def prompt_for(request: Request, *, takes_grammar: bool, narrowed: bool = True) 
 
 def write_up(request: Request) -> str:
     language = PROMPTS["write_up"]["languages"][request.language]
-    return _fill(PROMPTS["write_up"]["instruction"], request=request.text, language=language)
+    return _fill(PROMPTS["write_up"]["instruction"], language=language)
 
 
 def _fill(template: str, **values: object) -> str:
