@@ -2,6 +2,7 @@
 
 import time
 import tomllib
+from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -104,7 +105,9 @@ async def answer(
         size = SMALL if model.small else LARGE
         said = [(turn.request, turn.text) for turn in earlier if turn.status == "prose"]
         rules = [rule[language] for rule in ARMS[arm].rules]
-        prompt = build_prompt(rules, text, said, visit.catalog, stated, language, size)
+        prompt = await to_thread(
+            build_prompt, rules, text, said, visit.catalog, stated, language, size
+        )
         return await _write(chat, prompt, size.max_tokens, model.timeout, language, on_text)
 
     stated = Filters()
@@ -112,7 +115,7 @@ async def answer(
         given = Answer(status="error", text=fault, language=language)
     else:
         if ending != "sealed":
-            stated = stated_limits(text, visit)
+            stated = await to_thread(stated_limits, text, visit)
         job = Job(arm, text, aided, first_call)
         try:
             async with model.turn(job, on_place) as chat:
@@ -129,7 +132,7 @@ async def answer(
         request=text,
         model=model.name,
         recorded=model.recorded,
-        audit=_audit(given, visit.catalog, limits),
+        audit=await to_thread(_audit, given, visit.catalog, limits),
     )
 
 
