@@ -56,6 +56,8 @@ def _give(q: Quantity, cue: str, value: str) -> bool:
         return False
     if cue == "topic" and not q.kind and value == "tempo" and max(q.values) > 2 * TEMPOS.stop:
         return False
+    if (cue, value, q.kind) == ("period", "1", "") and 0 < q.values[-1] < 100:
+        return False  # 今年 88 is an age.
     q.cues[cue] = value
     q.kind = q.kind or {"topic": value, "scope": ""}.get(cue, "money")
     return True

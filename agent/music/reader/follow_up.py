@@ -27,11 +27,13 @@ def read_changes(clauses: list[Clause], shown: Sequence[Track], reading: Reading
     for clause in clauses:
         for at, token in enumerate(clause):
             stated = reading.stated
-            lifted = dict.fromkeys(set(_lifted(token, clause)) & reading.carried.keys())
+            lifted = dict.fromkeys(
+                set(_lifted(token, clause, reading.carried)) & reading.carried.keys() - stated
+            )
             limits = lifted or _nudged(token, clause, reading.carried, shown)
             limits = limits or ({} if stated else _restated(token, clause, reading.carried))
             topics = [names for names in TOPICS.values() if limits.keys() & set(names)]
-            if limits and not stated & set(topics[0]) and Finding(limits).is_valid:
+            if limits and (lifted or not stated & set(topics[0])) and Finding(limits).is_valid:
                 reading.findings.append(Finding(limits, assumed=not lifted))
             elif token.cues.get("nudge") == "cheaper" and not stated & set(TOPICS["money"]):
                 reading.wishes.append(token.text)
@@ -39,12 +41,14 @@ def read_changes(clauses: list[Clause], shown: Sequence[Track], reading: Reading
             reading.more |= token.has("more") and bool(shown) and not qualifies
 
 
-def _lifted(token: Token, clause: Clause) -> tuple[str, ...]:
+def _lifted(token: Token, clause: Clause, in_force: Limits) -> tuple[str, ...]:
     topic = "tempo" if token.has("bpm") else token.cues.get("topic", "")
     if token.has("uncapped") and not clause.has("topic", "bpm", "scope"):
         return ("budget",)
     before = clause.beside(token, -1)
     denied = clause.has("not", "reject") and (clause.has("restriction") or len(clause) <= 4)
+    if clause.has("number") and not clause.has("indifferent"):
+        return ()  # "Drop the tempo to 90" sets a limit.
     if not (clause.has("indifferent", "remove") or before.has("any") or denied):
         return ()
     if clause.has("nudge", "keep") and not clause.has("indifferent"):
@@ -56,7 +60,8 @@ def _lifted(token: Token, clause: Clause) -> tuple[str, ...]:
         return (TOPICS[topic]["max" in ends],)
     if topic == "money" and any(each.cues.get("scope") == "each" for each in clause):
         return ("max_price",)
-    return ("budget",) if token.text in ("总预算", "budget") else TOPICS.get(topic, ())
+    is_total = token.has("budget") or (topic == "money" and clause.has("scope"))
+    return ("budget",) if is_total and "budget" in in_force else TOPICS.get(topic, ())
 
 
 def _restated(token: Token, clause: Clause, in_force: Limits) -> Limits:

@@ -18,13 +18,13 @@ _LETTER = r"[^\W\d_\u2e80-\U0010ffff]"
 # The smallest pieces of a text. A hyphen inside a word is none, so "45-minute" is "45 minute".
 ATOM = re.compile(
     rf"""\d{{1,2}}:\d\d(?::\d\d)?(?!\d) | \d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)?
-    | 's\b | {_LETTER}+(?:'(?!s\b){_LETTER}+)? | (?!(?<=\w)-{_LETTER})\S | \n""",
+    | 's\b | {_LETTER}+(?:'(?!s\b){_LETTER}+)* | (?!(?<=\w)-{_LETTER})\S | \n""",
     re.VERBOSE,
 )
 _RARE = 100
 """In the dictionary's corpus, "madrigal" and "tarantella" occur less often than this."""
 # These describe a word without making it a known one.
-_ASIDES = {"surname", "genre_ending", "everyday", "generic", "loose"}
+_ASIDES = {"compared", "colloquial", "surname", "genre_ending", "everyday", "generic", "loose"}
 
 
 def key_of(atoms: list[str]) -> str:
@@ -59,7 +59,8 @@ def in_english(cues: Cues) -> str:
 def cues_of(key: str) -> Cues:
     table = cue_table()
     singular = key.removesuffix("es" if key.endswith(("sses", "ches")) else "s")
-    return table.get(key) or (table.get(singular, {}) if len(singular) > 2 else {})
+    is_a_word = len(singular.rpartition(" ")[2]) > 2  # "In as" is no plural of "in a".
+    return table.get(key) or (table.get(singular, {}) if is_a_word else {})
 
 
 @cache

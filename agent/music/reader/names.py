@@ -25,7 +25,10 @@ def mark_names(tokens: list[Token], text: str, catalog: Catalog) -> None:
     quoted = [match.span(match.lastindex or 0) for match in _QUOTED.finditer(text)]
     candidates = {text[start:end] for start, end in spans + quoted}
     known = {key: {"title": found[0].title} for key, found in catalog.titled(candidates).items()}
-    known |= {key: {"artist": name} for key, name in catalog.artists(candidates).items()}
+    for key, name in catalog.artists(
+        [*candidates, *(f"the {c}" for c in candidates if " " in c)]
+    ).items():
+        known[key] = known[fold(name.removeprefix("The "))] = {"artist": name}
     for start, end in quoted + sorted(spans, key=lambda span: span[0] - span[1]):
         words, is_quoted = text[start:end], (start, end) in quoted
         cues = known.get(fold(words), {})
@@ -38,7 +41,9 @@ def mark_names(tokens: list[Token], text: str, catalog: Catalog) -> None:
             cues = {"title": cues.get("title", words)}
         elif is_quoted:
             cues = cues or _quoted_name(words, within, tokens, catalog)
-        elif _stands_out(words, within, *cues.values()):
+        elif _stands_out(words, within, *cues.values()) or (
+            "artist" in cues and len(within) > 1 and " " in words
+        ):
             cues = cues | ({"unquoted": ""} if "title" in cues else {})
         else:
             continue

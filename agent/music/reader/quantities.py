@@ -90,6 +90,9 @@ def _amount(clause: Clause, number: Token) -> Quantity:
     if q.after.text.lower() == "ish":
         q.last, q.cues["bound"] = q.after, "around"
     _take_unit(q)
+    compared = clause.beside(q.last, 1, ("filler", "want"))
+    if q.before.has("than") and compared.has("compared"):
+        q.cues["bound"] = compared.cues["compared"]
     return q
 
 

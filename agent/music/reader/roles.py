@@ -28,8 +28,10 @@ def is_aside(q: Quantity) -> bool:
 
 def _is_the_price_of_something_else(q: Quantity) -> bool:
     """Such as "a ¥58 lunch menu" or "the camera cost 9000"."""
-    if q.bound or "period" in q.cues or q.clause.has("budget"):
+    if q.bound or q.clause.has("budget"):
         return False
+    if "period" in q.cues:  # "Members pay 99 a month."
+        return q.before.has("pays") and q.clause.beside(q.before, -1).has("setting")
     before, noun = q.clause.before(q.first), q.clause.beside(q.last, 1, ("owner",))
     is_described = noun.has("setting") and (q.before.text.lower() == "a" or q.after.has("owner"))
     has_subject = not before.is_read or before.has("setting")
@@ -60,7 +62,9 @@ def _by_size(q: Quantity, others: list[Quantity], nudges: list[str], in_force: L
     if q.like_a_tempo:
         has_tempo = any(other.kind == "tempo" and other.bound in ("", q.bound) for other in others)
         only_money = "max_price" in in_force and not {"bpm_min", "bpm_max"} & in_force.keys()
-        return "money" if (has_tempo or only_money) and not q.like_a_tempo_range else "tempo"
+        if q.like_a_tempo_range or not (has_tempo or only_money):
+            return "tempo"
+        return "money" if q.bound or only_money or len(q.clause) == 1 else "other"
     if value > TEMPOS.stop:
         return "money" if _looks_like_a_sum(q, in_force) else "other"
     return "count" if _looks_like_a_count(q, others) else "other"
@@ -85,7 +89,10 @@ def _looks_like_a_sum(q: Quantity, in_force: Limits) -> bool:
 
 def _looks_like_a_count(q: Quantity, others: list[Quantity]) -> bool:
     follows_length = any(other.kind == "length" and other.clause is q.clause for other in others)
-    is_asked = q.clause.has("want", "more", "keep", "style", "mood") or len(q.clause) == 1
-    is_pronoun = q.values == (1,) and not q.before.has("want")
+    lead = q.clause.beside(q.first, -1, ("filler", "bound", "target"))
+    is_asked = lead.has("want", "more", "keep", "style", "edge") or q.after.has("style", "mood")
+    # Chinese counts with a measure word, so a bare numeral, unless 俩 or 仨, is something else.
+    is_asked = is_asked and not (q.first.is_chinese and not q.first.cues.get("number"))
+    is_pronoun = q.values == (1,) and not (q.before.has("want") or q.after.has("style"))
     is_label = q.after.text.lower() in ("a", "the", "my", "our")  # The key 8A; "4 the party".
     return is_asked and not (is_pronoun or follows_length or is_label)

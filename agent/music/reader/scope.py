@@ -23,10 +23,22 @@ def mark_scopes(clauses: list[Clause]) -> None:
             is_said = clause.beside(token, -1).text in ("is", "are", "feels", "就", "的", "都")
             if token.has("excess") and is_said and not clause.has("not", "reject"):
                 token.cues["reject"] = ""
-            if token.values == (0,) and clause.beside(token, 1).has("style", *FLAGS):
+            is_none = token.values == (0,) or (token.has("weary") and token is clause[0])
+            if is_none and clause.beside(token, 1).has("style", *FLAGS) and not clause.has("list"):
                 token.values, token.cues = (), {"not": ""}
             if token.has("not", "reject", "remove") and not clause.has("insist"):
                 _negate_from(token, clause, clauses[:at], clauses[at + 1 :])
+        if at and clause.has("the_rest") and not clause.has("not", "reject", "number", "style"):
+            _refuse_remark(clauses[at - 1], clause)
+
+
+def _refuse_remark(remark: Clause, following: Clause) -> None:
+    """Whatever "metal spooks the goats" means, "anything else is fine" shows it to be a no."""
+    is_a_remark = any(token.unread and not token.incidental for token in remark)
+    is_open = following.has("indifferent") or following[0].text.isascii()
+    if is_a_remark and is_open and not remark.has("want", "not", "reject", "keep", "number"):
+        for token in remark:
+            token.negated |= token.has("style")
 
 
 def _mark_purpose(clause: Clause) -> None:
@@ -55,19 +67,20 @@ def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list
     rest = clause[at + 1 :]
     target = _first_target(rest) if word.has("not", "remove") else None
     if not word.has("not") and target is not clause.beside(
-        word, 1, ("filler", "everything", "any")
+        word, 1, ("filler", "everything", "any", "track")
     ):
         target = None
     bound = next((t for t in rest if t.cues.get("bound") in ("above", "below")), None)
     if target and bound and _is_subject(target, rest[: rest.index(bound)]):
         target = bound
     # "Drop it to 100" and "drop the vocals" both have a target, but only one says no to it.
-    if target and not (word.has("remove") and target.has(*_FIGURES)):
+    cuts_off = target is bound and rest[:1] != [bound]  # "Drop anything below 100."
+    if target and (cuts_off or not (word.has("remove") and target.has(*_FIGURES))):
         for token in _list_from(target, clause, later):
             token.negated = not token.negated
-    elif word.has("reject", "remove"):
+    elif word.has("reject", "remove") and not clause.beside(word, 1).has("excess"):
         kinds = _FIGURES if word.has("nudge") else _TARGETS
-        before = [t for t in clause[:at] if t.has(*kinds) and t.text not in ("一", "one")]
+        before = [t for t in clause[:at] if t.has(*kinds) and not _is_a_pronoun(t, clause)]
         if (
             earlier
             and not word.has("nudge", "remove")
@@ -79,6 +92,11 @@ def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list
             if token.has(*_FIGURES) == before[-1].has(*_FIGURES) or token.has("bound"):
                 token.negated = True
                 token.cues["rejected"] = ""
+
+
+def _is_a_pronoun(token: Token, clause: Clause) -> bool:
+    """A number that only sums up what went before: 这三样."""
+    return token.text in ("一", "one") or clause.beside(token, 1).has("measure", "counter")
 
 
 def _is_subject(target: Token, between: list[Token]) -> bool:
@@ -93,6 +111,8 @@ def _first_target(tokens: list[Token]) -> Token | None:
             following = tokens[at + 1 : at + 2]  # "No guitar rock" is about rock.
             if not (token.has("wish") and following and following[0].has(*TERMS, *FLAGS)):
                 return token
+        if token.has("not") and (unread or at > 2):
+            return None  # That one starts afresh; only "nothing without vocals" is a double no.
         if token.has("want") and at and tokens[at - 1].text.lower() == "and":
             return None
         unread += token.unread

@@ -14,6 +14,7 @@ PACES: dict[str, Limits] = {
     "not fast": {"bpm_max": 120},
     "not slow": {"bpm_min": 90},
 }
+_DETERMINERS = ("the", "a", "my", "our", "in the", "in my", "in our", "at my", "at our", "at the")
 Placed = list[tuple[Token, Clause]]
 
 
@@ -50,25 +51,30 @@ def _asks_for_one(clause: Clause) -> bool:
 def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Reading) -> None:
     styles = [(t, c) for t, c in styles if not _is_beside_the_point(t, c)]
     asked = [(t, c) for t, c in styles if not t.negated]
+    # 配乐 and "soundtrack" also just mean music, where another style says which.
+    if any(not t.has("generic", "lacking") for t, _ in asked):
+        asked = [(t, c) for t, c in asked if not t.has("generic") or _is_listed(t, c)]
     # What the music is for gives a style only if nothing else does: "for a jazz bar".
     asked = [(t, c) for t, c in asked if not t.incidental] or asked
     asked = [(t, c) for t, c in asked if not c.has("aside")] or asked
+    if any(c.before(t).has("want") for t, c in asked):
+        # Beside one that is asked for, a style in a remark is only talked about.
+        remarks = [c for _, c in asked if not c.has("want", "also", "join", "indifferent")]
+        asked = [(t, c) for t, c in asked if c not in remarks or sum(w.unread for w in c) < 2]
     asked = [(t, c) for t, c in asked if not (t.has("everyday") and c.beside(t, 1).unread)] or asked
     held = [(t, c) for t, c in asked if not t.has("lacking")]
     if held:
         reading.wishes += [t.text for t, c in asked if t.has("lacking") and not _is_listed(t, c)]
         asked = [(t, c) for t, c in asked if not t.has("lacking") or _is_listed(t, c)]
-    # 配乐 and "soundtrack" also just mean music, where another style says which.
-    asked = [(t, c) for t, c in asked if not t.has("generic") or _is_listed(t, c)] or asked
     wanted = _spellings(asked, catalog)
     banned = [(t, c) for t, c in styles if t.negated and not t.has("lacking")]
     unwanted = _spellings(banned, catalog)
 
     before = reading.carried
-    adds = any(t.has("also") or (c.has("also") and not c.has("swap")) for t, c in asked)
+    adds = any(t.has("also") or (c.has("also") and not c.has("keep")) for t, c in asked)
     kept = [name for name in before.get("styles", []) if name not in unwanted]
     if wanted:
-        names = list(dict.fromkeys([*(kept if adds else []), *wanted]))
+        names = list(dict.fromkeys([*filter(catalog.find_styles, kept if adds else []), *wanted]))
         plain = not before and all(_is_plain(*pair) for pair in asked)
         reading.findings.append(Finding({"styles": names}, plain=plain))
     elif kept != before.get("styles", []):
@@ -90,11 +96,13 @@ def _is_beside_the_point(token: Token, clause: Clause) -> bool:
     """An everyday word in its everyday sense: "our country club"."""
     if token.has("lacking") and token.incidental and not clause.beside(token, -1).has("purpose"):
         return True
-    if not token.has("everyday", "setting"):
+    if not token.has("everyday", "setting") or (token.negated and _is_listed(token, clause)):
         return False
     lead = clause.beside(token, -1, ("owner", "degree"))
     described = token.text == "氛围" and (lead.has("mood", "wish", "setting") or lead.unread)
-    return token.incidental or described
+    # "Now do that for pop" has no noun for it to describe.
+    is_object = clause[-1] is token and not lead.has("setting") and lead.text not in _DETERMINERS
+    return (token.incidental and not is_object) or described
 
 
 def _is_plain(token: Token, clause: Clause) -> bool:
@@ -108,7 +116,7 @@ def _spellings(styles: Placed, catalog: Catalog) -> list[str]:
 
 
 def _moods(moods: Placed, catalog: Catalog, reading: Reading) -> None:
-    moods = [(token, clause) for token, clause in moods if not token.incidental]
+    moods = [(t, c) for t, c in moods if not t.incidental and not (t.has("chat") and len(c) == 1)]
     # A mood that is asked for outranks one that is only mentioned: "I'm sad, play happy pop".
     asking = [(t, c) for t, c in moods if c.has("want", "style", "music", "track")]
     moods = [
@@ -175,7 +183,8 @@ def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
 
 
 def _holds_swearing(token: Token, clause: Clause) -> bool:
-    return clause.beside(token, 1, ("filler", "want", "not")).has("explicit")
+    following = clause.beside(token, 1, ("filler", "want"))
+    return following.has("explicit") or clause.beside(token, -1, ("owner",)).has("explicit")
 
 
 def _is_ours(token: Token, clause: Clause) -> bool:

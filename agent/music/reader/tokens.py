@@ -19,7 +19,7 @@ STOPS = set(",.;!?\n。()|…")
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
 _WEAK = {"setting", "session", "filler", "everyday", "loose", "wish", "music", "track", "chat"}
-_WEAK |= {"generic", "genre_ending", "surname", "degree", "label"}
+_WEAK |= {"compared", "colloquial", "generic", "genre_ending", "surname", "degree", "label"}
 _LEADS_ON = ("not", "want", "topic", "bound", "scope", "period", "join", "called", "by", "bpm")
 
 
@@ -129,6 +129,10 @@ def _longest_phrase(
             key = "" if ". " in span else fold(span)
             term = terms.get(key) or ({} if cues else terms.get(key.removesuffix("s"), {}))
             cues = _with_term(cues, term, words, catalog)
+        # 七首歌剧 is seven operas, though 首歌 is a word.
+        straddler = "".join(atom[0] for atom in ahead[size - 1 : size + 1])
+        if size > 1 and "track" in cues and "style" in terms.get(straddler, {}):
+            continue
         if is_known(cues) or size == 1:
             return size if cues else 0, cues
     return 0, {}
@@ -139,8 +143,10 @@ def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cu
         return cues
     find = {"style": catalog.find_styles, "mood": catalog.find_moods}
     if held := [cue for cue, name in term.items() if find[cue](name)]:
-        kept = {cue: "" for cue in cues if cue in ("everyday", "generic", "setting")}
+        kept = {cue: cues[cue] for cue in cues if cue in ("everyday", "generic", "setting", "chat")}
         return kept | {held[0]: term[held[0]]}
+    if "colloquial" in cues and (nearest := catalog.nearest_styles(term["style"])):
+        return {"style": nearest[0]}
     # "Smooth jazz" is jazz to a catalog that does not tell them apart.
     is_loose = any(
         ("loose" in cues_of(key_of(words[:cut])) or catalog.find_moods(" ".join(words[:cut])))

@@ -7,7 +7,7 @@ from pypinyin import lazy_pinyin
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from agent.music.reader.lexicon import cue_table, is_common_word, term_table
+from agent.music.reader.lexicon import cue_table, cues_of, is_common_word, is_known, term_table
 from agent.music.reader.tokens import Clause, Token, relabel
 from agent.music.replies import CHINESE
 from catalog_data import Catalog
@@ -29,6 +29,8 @@ def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
             continue
         if moods := [stem for stem in _stems(word) if catalog.find_moods(stem)]:
             token.cues = {"mood": moods[0]}
+        elif is_known(cues := cues_of(re.sub(r"(.)\1\1+", r"\1", word))):  # "slooow"
+            token.cues = dict(cues)
         elif not is_common_word(token.text):
             _mend_by_letters(token, tokens, text, styles, catalog)
 

@@ -7,7 +7,7 @@ from agent.music.reader.lexicon import cues_of, is_common_word
 from agent.music.reader.names import take_name
 from agent.music.reader.reading import Figure, Finding, Reading
 from agent.music.reader.tokens import Clause, Token, joined
-from catalog_data import Catalog
+from catalog_data import Catalog, Filters
 
 NAME_LENGTHS = range(2, 41)
 _NEVER_IN_A_NAME = (
@@ -28,6 +28,8 @@ def read_unknown(clauses: list[Clause], text: str, catalog: Catalog, reading: Re
             field = _framed_as(run, words, clause, stated)
             if not field and request.has("someone") and _is_proper(run, words, clause):
                 field = "artist"  # "They say Nadia is here. Show me her songs."
+            if field == "title" and _fits_only_an_artist(words, catalog):
+                field = "artist"
             if field and field not in stated:
                 take_name(field, words, run, request, catalog, reading)
             elif not stated & {"styles", "title", "artist"}:
@@ -53,6 +55,10 @@ def _runs(clause: Clause) -> Iterator[list[Token]]:
         run = []
 
 
+def _fits_only_an_artist(words: str, catalog: Catalog) -> bool:
+    return bool(catalog.artists_like(words)) and not catalog.sample(Filters(title=words), 1)
+
+
 def _is_about_the_use(run: list[Token], words: str, clause: Clause) -> bool:
     is_titled = len(run) > 1 and words.istitle() and not clause.beside(run[0], -1).incidental
     is_incidental = run[0].incidental and not (is_titled and not run[-1].has("setting"))
@@ -72,6 +78,7 @@ def _framed_as(run: list[Token], words: str, clause: Clause, stated: set[str]) -
     lead, after = clause.beside(run[0], -1, ("filler",)), clause.beside(run[-1], 1)
     if lead.has("called") or after.has("called_after"):
         is_ours = clause.has("setting") and not clause.has("track", "music", "by")
+        is_ours |= "styles" in stated and lead.text in ("歌名", "曲名")
         return None if is_ours else "artist" if clause.has("by") else "title"
     source = clause.beside(lead, -1) if lead.text.lower() == "from" else lead
     if (lead.has("by") and not lead.is_chinese) or (
