@@ -14,7 +14,8 @@ from tests.web.driving import QUIET_BROWSER, both_sides
 from truetrack.settings import Settings
 from truetrack.web.server import serving
 
-expect.set_options(timeout=15_000)
+PATIENCE = 60_000  # Milliseconds. Only a failure waits it out, so it can suit a slow machine.
+expect.set_options(timeout=PATIENCE)
 
 
 # Not for the whole session: while Playwright runs, its event loop keeps async tests from starting.
@@ -60,6 +61,7 @@ class Site:
         context = self._browser.new_context(locale=locale, viewport=viewport, **options)
         self._cleanup.callback(context.close)
         context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._block)
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error))
         page.goto(self.url)

@@ -222,7 +222,7 @@ def test_one_side_failing_leaves_the_other(site, script, fallen, standing):
 
 
 @pytest.mark.parametrize(
-    ("text", "said"), [("  ", "empty"), (REQUEST * 500, "longer than")], ids="ab"
+    ("text", "said"), [("  ", "empty"), (REQUEST * 30_000, "longer than")], ids="ab"
 )
 def test_a_bad_request_is_explained_and_stays_in_the_box(site, text, said):
     page = site.start().visitor()

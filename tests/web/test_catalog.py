@@ -51,7 +51,8 @@ def test_a_failed_import_keeps_the_catalog_until_its_columns_are_mapped(site):
     expect(catalog_name(page)).to_have_text("shanties.csv")
 
     upload(page, "ditty,bpm\nRope and Ladder,88\n", "odd.csv")
-    expect(page.locator("#import-failure")).to_contain_text("no title column")
+    expect(page.locator("#import-failure")).to_contain_text("Choose it under Title below")
+    expect(page.locator("#import-failure")).not_to_contain_text("--column")
     expect(page.locator("#browser")).to_contain_text("Haul the Kettle")
 
     page.locator("select[name=title]").select_option("ditty")

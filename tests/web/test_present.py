@@ -58,18 +58,29 @@ def test_a_model_that_needs_no_rules_is_given_its_due(site):
     expect(page.locator(".story .not_in_catalog, .story .bad")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("locale", "example"), [("en-US", "1"), ("zh-CN", "1"), ("zh-CN", "3")])
-def test_every_recorded_step_is_labelled_and_fits_the_screen(site, tmp_path, locale, example):
+def test_every_step_of_the_presenters_own_recording_is_labelled(site, tmp_path):
     tape = make_recording(tmp_path / "tape.json")
-    page = present(site, locale=locale, recordings=tmp_path / "tape.json")
+    page = present(site, recordings=tmp_path / "tape.json")
     page.keyboard.press("r")
     expect(page.locator("#source-label")).to_contain_text("taped")
 
-    for place, key in enumerate([example, *ONWARD[1:]], 1):
+    for place, key in enumerate(ONWARD, 1):
         step(page, key, place)
         expect(page.locator("#source-label")).to_contain_text(f"{tape.date} · taped")
-        assert page.evaluate(OVERFLOWING) == []
     assert site.model.requests == []
+
+
+@pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
+@pytest.mark.parametrize("example", "123")
+def test_every_step_of_the_shipped_recording_has_a_result_and_fits(site, locale, example):
+    page = present(site, locale=locale)
+    page.keyboard.press("r")
+    expect(page.locator("#source-label .icon")).to_be_visible()
+
+    for place, key in enumerate([example, *ONWARD[1:]], 1):
+        step(page, key, place)
+        assert page.evaluate(OVERFLOWING) == []
+    assert site.model.requests == site.outside == []
 
 
 def test_a_long_answer_is_set_smaller_and_does_not_scroll(site):

@@ -11,6 +11,7 @@ from catalog_data.money import format_money
 from truetrack.contrast.arms import ARMS
 from truetrack.contrast.auditor.verdicts import VERDICTS
 from truetrack.views.marks import marked
+from truetrack.views.total import without_total
 from truetrack.views.translate import translate
 
 
@@ -46,6 +47,7 @@ def _environment(language: Language) -> Environment:
         ARMS=ARMS,
         VERDICTS=VERDICTS,
         marked=marked,
+        without_total=without_total,
         limit_labels=partial(limit_labels, language=language),
         suggestion_label=partial(suggestion_label, language=language),
     )

@@ -1,12 +1,16 @@
 """What the page may ask Python to do."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from inspect import isawaitable
 from typing import Any, TypeVar
 
 from pydantic import ConfigDict, validate_call
 
 from truetrack.web.session import Session
+
+Value = TypeVar("Value")
+Soon = Value | Awaitable[Value]  # Actions and views are `async` if they wait for a thread.
 
 
 @dataclass(frozen=True)
@@ -20,12 +24,12 @@ class Download:
 @dataclass(frozen=True)
 class Tab:
     name: str  # Of its template, and of the words file in which "tab" is its label.
-    view: Callable[[Session], dict[str, Any]]  # Values for the template, besides `session`.
+    view: Callable[[Session], Soon[dict[str, Any]]]  # For the template, besides `session`.
     bare: bool = False  # Shown without the masthead.
 
 
-Action = TypeVar("Action", bound=Callable[..., Download | None])
-ACTIONS: dict[str, Callable[..., Download | None]] = {}
+Action = TypeVar("Action", bound=Callable[..., Soon[Download | None]])
+ACTIONS: dict[str, Callable[..., Soon[Download | None]]] = {}
 
 
 def action(function: Action) -> Action:
@@ -33,3 +37,7 @@ def action(function: Action) -> Action:
     name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
     ACTIONS[name] = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
     return function
+
+
+async def settled(result: Soon[Value]) -> Value:
+    return await result if isawaitable(result) else result

@@ -4,14 +4,25 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from catalog_data import Catalog
+from catalog_data.glossary import Language
+from truetrack.contrast.examples import Example, examples
 from truetrack.contrast.recordings import Recording
 from truetrack.models import Model
 from truetrack.web.limits import RateLimits
+
+Examples = dict[Language, list[Example]]
+
+
+def make_examples(catalog: Catalog) -> Examples:
+    """They take searches, so they are made once for a catalog, when it is opened."""
+    return {"en": examples(catalog, "en"), "zh": examples(catalog, "zh")}
 
 
 @dataclass(frozen=True)
 class App:
     catalog: Catalog
+    bundled: bool  # Whether that is the catalog that ships with truetrack.
+    examples: Examples
     models: list[Model]
     recording: Recording | None  # Made on this catalog.
     limits: RateLimits | None  # None on the owner's own machine.

@@ -20,9 +20,12 @@ class Memory(BaseModel):
 
     def shortlist(self, catalog: Catalog) -> list[Track]:
         # An id may be a row number, and so mean another track once the file has been edited.
-        kept = self.shortlists.get(catalog.name, [])
+        if not (kept := self.shortlists.get(catalog.name)):
+            return []
         found = {(track.id, track.title): track for track in catalog.get([id for id, _ in kept])}
         return [found[entry] for entry in kept if entry in found]
 
     def keep(self, catalog: Catalog, shortlist: list[Track]) -> None:
         self.shortlists[catalog.name] = [(track.id, track.title) for track in shortlist]
+        if not shortlist:  # Or the name of every file that they ever tried would stay behind.
+            del self.shortlists[catalog.name]

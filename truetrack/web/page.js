@@ -3,6 +3,7 @@
 const root = element.querySelector("#truetrack");
 const STORE = "truetrack";
 const RETRY_MS = 1500;
+const LONGEST_FIELD = 50_000; // Over Python's limit for any field, and under the server's for a call.
 let shown = { drawing: 0 };
 let following = false;
 let lastAction = Promise.resolve();
@@ -116,7 +117,7 @@ function run(source, values = {}) {
 
 function fields(form) {
   const data = new FormData(form);
-  const entry = (name) => (name.endsWith("[]") ? [name.slice(0, -2), data.getAll(name)] : [name, data.get(name)]);
+  const entry = (name) => (name.endsWith("[]") ? [name.slice(0, -2), data.getAll(name)] : [name, data.get(name).slice(0, LONGEST_FIELD)]);
   return Object.fromEntries([...data.keys()].map(entry));
 }
 

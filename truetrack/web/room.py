@@ -9,10 +9,9 @@ from pydantic import BaseModel, ValidationError
 from catalog_data.glossary import Language
 from truetrack.views.translate import translate
 from truetrack.web import shell
-from truetrack.web.actions import ACTIONS, Download
+from truetrack.web.actions import ACTIONS, Download, settled
 from truetrack.web.app import App
 from truetrack.web.errors import Refusal
-from truetrack.web.memory import Memory
 from truetrack.web.session import Session
 
 MAX_SESSIONS = 2000
@@ -42,68 +41,79 @@ class Room:
         if (session := self._sessions.get(key)) is None:
             if not self._has_space():
                 return {"html": translate(call.language, "shell.full"), "drawing": 0}
-            memory = Memory.read(call.memory)
-            session = self._sessions[key] = Session(key, self._app, call.language, memory)
-            if call.do != "open":
-                session.report(Refusal("shell.expired"))
-                return self._reply(session)
-        if call.do == "wait":
+            session = self._sessions[key] = Session(key, self._app, call.language)
+        elif call.do == "wait":
             await session.change(POLL_SECONDS)
-        elif call.do == "open":
-            # Also sent when another of the visitor's tabs has changed the memory.
-            session.memory = Memory.read(call.memory)
-            session.visit.shortlist = session.memory.shortlist(session.catalog)
-        else:
-            return self._perform(session, call.do, call.arguments)
-        return self._reply(session)
+        async with session.turn:
+            # "open" is also sent when another of the visitor's tabs has changed the memory.
+            if call.do == "open" or not session.drawings:
+                await session.recall(call.memory)
+                if call.do != "open":
+                    session.report(Refusal("shell.expired"))
+            elif call.do != "wait":
+                return await _perform(session, call.do, call.arguments)
+            return await _reply(session)
 
-    def receive(self, key: str, do: str, name: str, content: bytes) -> Reply | None:
+    async def receive(self, key: str, do: str, name: str, content: bytes) -> Reply | None:
         """An action with a file. It comes in the call itself, so it never gets a URL."""
         if (session := self._sessions.get(key)) is None:
             return None
         others = (each for each in self._sessions.values() if each is not session)
-        if sum(each.file is not None for each in others) >= MAX_UPLOADS:
-            session.report(Refusal("shell.full"))
-            return self._reply(session)
-        return self._perform(session, do, {"name": name, "content": content})
+        async with session.turn:
+            if sum(each.file is not None for each in others) >= MAX_UPLOADS:
+                session.report(Refusal("shell.full"))
+                return await _reply(session)
+            return await _perform(session, do, {"name": name, "content": content})
 
     def close(self) -> None:
-        for key in list(self._sessions):
-            self.leave(key)
+        while self._sessions:
+            self._sessions.popitem()[1].close()
 
-    def leave(self, key: str) -> None:
+    async def leave(self, key: str) -> None:
         if session := self._sessions.pop(key, None):
-            session.close()
+            async with session.turn:
+                session.close()
 
     def _has_space(self) -> bool:
         for key, session in list(self._sessions.items()):
             if session.last_seen < time.monotonic() - IDLE_SECONDS:
-                self.leave(key)
+                self._sessions.pop(key).close()
         return len(self._sessions) < MAX_SESSIONS
 
-    def _perform(self, session: Session, name: str, arguments: dict[str, Any]) -> Reply:
-        session.notice = ""
-        download = None
-        try:
-            download = ACTIONS[name](session, **arguments)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            reason = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
-            session.report(Refusal("shell.unreadable", reason=reason))
-        except Exception as error:
-            session.report(error)
-        return self._reply(session, download)
 
-    def _reply(self, session: Session, download: Download | None = None) -> Reply:
-        session.last_seen = time.monotonic()
-        session.drawings += 1
-        session.memory.keep(session.catalog, session.visit.shortlist)
-        return {
-            "key": session.key,
-            "drawing": session.drawings,
-            # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
-            "html": shell.draw(session).encode(errors="replace").decode(),
-            "busy": session.running() or session.live_model.state.phase not in ("ready", "failed"),
-            "memory": session.memory.model_dump(),
-            "download": download and [download.name, base64.b64encode(download.content).decode()],
-        }
+async def _perform(session: Session, name: str, arguments: dict[str, Any]) -> Reply:
+    session.notice = ""
+    download = None
+    try:
+        if name not in ACTIONS:  # From a page that was opened before an upgrade.
+            raise Refusal("shell.unreadable", reason=name)
+        download = await settled(ACTIONS[name](session, **arguments))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        reason = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+        session.report(Refusal("shell.unreadable", reason=reason))
+    except Exception as error:
+        session.report(error)
+    return await _reply(session, download)
+
+
+async def _reply(session: Session, download: Download | None = None) -> Reply:
+    try:
+        html = await shell.draw(session)
+    except Exception as error:  # The same state would fail every later drawing too.
+        session.report(error)
+        session.reset()
+        session.tab = "ask"
+        html = await shell.draw(session)
+    session.last_seen = time.monotonic()
+    session.drawings += 1
+    session.memory.keep(session.catalog, session.visit.shortlist)
+    return {
+        "key": session.key,
+        "drawing": session.drawings,
+        # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
+        "html": html.encode(errors="replace").decode(),
+        "busy": session.running() or session.live_model.state.phase not in ("ready", "failed"),
+        "memory": session.memory.model_dump(),
+        "download": download and [download.name, base64.b64encode(download.content).decode()],
+    }

@@ -16,19 +16,20 @@ from starlette.routing import Route
 
 from catalog_data import open_catalog
 from catalog_data.limits import MAX_UPLOAD_BYTES, MB
-from truetrack.contrast.recordings import SHIPPED, load_recording
+from truetrack.contrast.recordings import load_recording
 from truetrack.models import Model, load_models
 from truetrack.settings import Settings
 from truetrack.views.render import stylesheet
 from truetrack.web.api import add_endpoints
-from truetrack.web.app import App
+from truetrack.web.app import App, make_examples
+from truetrack.web.gate import Gate
 from truetrack.web.limits import RateLimits
 from truetrack.web.room import Reply, Room
 
 PUBLIC_UPLOAD_BYTES = 25 * MB
 LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]")
 # With these Gradio would store a stranger's files, serve files, and fetch URLs on request.
-UNUSED_ROUTES = ("file", "proxy", "upload", "process_recording")
+UNUSED_ROUTES = ("file", "proxy", "upload", "process_recording", "deep_link", "stream")
 # A second guard behind escaping: whatever reached the page could load nothing from elsewhere.
 POLICY = "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; frame-src 'none'"
 
@@ -61,11 +62,13 @@ def _load(settings: Settings) -> App:
     host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
     public = "SPACE_ID" in os.environ or host not in LOOPBACK
     # The shipped runs were recorded on the bundled catalog.
-    replayable = settings.recordings or (not settings.catalog and SHIPPED.exists())
+    replayable = settings.recordings or not settings.catalog
     return App(
         catalog=catalog,
+        bundled=not settings.catalog,
+        examples=make_examples(catalog),
         models=load_models(settings),
-        recording=load_recording(settings.recordings) if replayable else None,
+        recording=load_recording(settings.recordings, catalog) if replayable else None,
         limits=RateLimits(settings.rate_limit, settings.total_rate_limit) if public else None,
         upload_bytes=PUBLIC_UPLOAD_BYTES if public else MAX_UPLOAD_BYTES,
     )
@@ -84,10 +87,10 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         return await room.act(str((await request.json())["session_hash"]), data)
 
     async def receive(upload: DataWithFiles) -> Reply | None:
-        return room.receive(upload.data["key"], upload.data["do"], *upload.files[0])
+        return await room.receive(upload.data["key"], upload.data["do"], *upload.files[0])
 
     async def leave(request: gr.Request) -> None:
-        room.leave(str(request.session_hash))
+        await room.leave(str(request.session_hash))
 
     page = gr.Blocks(title="truetrack", analytics_enabled=False, fill_width=True)
     with page:
@@ -104,6 +107,7 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         server_port=settings.port,
         prevent_thread_lock=True,
         quiet=True,
+        share=False,  # GRADIO_SHARE would make the page public, with no rate limit.
         ssr_mode=False,
         theme=gr.themes.Base(font=[_font("IBM Plex Sans")], font_mono=[_font("IBM Plex Mono")]),
         head=f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
@@ -117,7 +121,10 @@ def _launch(app: App, settings: Settings) -> gr.Blocks:
         state_session_capacity=64,  # Gradio keeps these long after a visitor; ours are in `room`.
         app_kwargs={
             "lifespan": lifespan,
-            "middleware": [Middleware(GZipMiddleware, compresslevel=3)],
+            "middleware": [
+                Middleware(Gate, app.upload_bytes),
+                Middleware(GZipMiddleware, compresslevel=3),
+            ],
             "routes": [
                 Route(f"/gradio_api/{name}{{rest:path}}", Response(status_code=404))
                 for name in UNUSED_ROUTES

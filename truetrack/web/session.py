@@ -18,7 +18,7 @@ from truetrack.contrast.recordings import Recording
 from truetrack.models import Model
 from truetrack.views.side import Side
 from truetrack.views.translate import translate
-from truetrack.web.app import App
+from truetrack.web.app import App, Examples
 from truetrack.web.errors import Refusal
 from truetrack.web.memory import Memory
 
@@ -29,21 +29,23 @@ log = logging.getLogger(__name__)
 
 
 class Session:
-    """Used on the event loop only, so nothing here needs a lock."""
+    """All visitors share one event loop, so whatever asks a catalog does so in a thread."""
 
-    def __init__(self, key: str, app: App, language: Language, memory: Memory) -> None:
+    def __init__(self, key: str, app: App, language: Language) -> None:
         self.key = key
         self.app = app
-        self.memory = memory
-        self.language = memory.language or language
+        self.memory = Memory()
+        self.language = language
         self.tab = "ask"
         self.notice = ""  # Shown until the visitor's next action.
         self.live_model = app.models[0]
         self.recorded = False
-        self.visit = Visit(app.catalog, shortlist=memory.shortlist(app.catalog))
+        self.visit = Visit(app.catalog)
+        self.examples = app.examples
         self.file: Path | None = None  # Their latest upload, kept so that columns can be mapped.
         self.drawings = 0
         self.last_seen = time.monotonic()
+        self.turn = asyncio.Lock()  # Held to act, to draw and to change the catalog.
         self._parts: dict[type, object] = {}
         self._jobs: dict[str, asyncio.Task[object]] = {}
         self._changed = asyncio.Event()
@@ -69,12 +71,24 @@ class Session:
             self._parts[kind] = kind()
         return cast(Part, self._parts[kind])
 
-    def use(self, catalog: Catalog) -> None:
+    async def recall(self, stored: object) -> None:
+        """Take up what the visitor's browser has kept."""
+        self.memory = Memory.read(stored)
+        self.language = self.memory.language or self.language
+        self.visit.shortlist = await asyncio.to_thread(self.memory.shortlist, self.catalog)
+
+    async def use(self, catalog: Catalog, examples: Examples) -> None:
         """Start afresh on another catalog."""
+        shortlist = await asyncio.to_thread(self.memory.shortlist, catalog)
         self._leave_catalog()
+        self.visit, self.examples = Visit(catalog, shortlist=shortlist), examples
+
+    def reset(self) -> None:
+        """Drop every tab's work and state. The catalog and the shortlist stay."""
+        self.stop(*self._jobs)
         self._parts.clear()
+        self.visit.start_over()
         self.recorded = False
-        self.visit = Visit(catalog, shortlist=self.memory.shortlist(catalog))
 
     def keep_file(self, name: str, content: bytes) -> None:
         """Store an upload where no URL leads, in place of the last one, until the visitor goes."""
@@ -93,7 +107,7 @@ class Session:
         self.drop_file()
 
     def _leave_catalog(self) -> None:
-        self.stop(*self._jobs)
+        self.reset()
         if self.catalog is not self.app.catalog:
             self.catalog.close()
 

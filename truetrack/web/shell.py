@@ -4,14 +4,14 @@ from pydantic import NonNegativeInt
 
 from catalog_data.glossary import Language
 from truetrack.views.render import render
-from truetrack.web.actions import action
+from truetrack.web.actions import action, settled
 from truetrack.web.session import Session
 from truetrack.web.tabs import TABS
 
 
-def draw(session: Session) -> str:
+async def draw(session: Session) -> str:
     tab = TABS[session.tab]
-    values = tab.view(session)
+    values = await settled(tab.view(session))
     return render("shell.html", session.language, session=session, tab=tab, tabs=TABS, **values)
 
 

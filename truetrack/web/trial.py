@@ -5,7 +5,7 @@ import asyncio
 from agent.music.recommend import stated_limits
 from agent.music.replies import language_of
 from agent.music.visit import Visit
-from catalog_data import Filters
+from catalog_data import Catalog, Filters
 from truetrack.contrast.arms import ARMS, Judged
 from truetrack.contrast.evaluation import measures
 from truetrack.contrast.evaluation.report import Measure
@@ -24,6 +24,7 @@ class Trial:
         self.sides: dict[str, Side] = {}
         self.outcomes: dict[str, list[Measure]] = {}  # Scored as in an evaluation.
         self.limits = Filters()
+        self._possible = True  # Whether any track is within the limits.
         self._session = session
         self._owner = owner
         self._turn = asyncio.Lock()
@@ -73,22 +74,27 @@ class Trial:
         async with self._turn:
             if session.model is not self.model:  # Two models' answers make no comparison.
                 return
-            limits = None if side.arm == "sealed" else self.limits
+            sealed = side.arm == "sealed"
+            limits, possible = self.limits, self._possible
+            if sealed:  # Held to what the request states, should the model search for nothing.
+                limits, possible = await asyncio.to_thread(_stated, text, catalog)
             await session.answer(
                 side,
                 text,
                 Visit(catalog),
-                limits=limits,
+                limits=None if sealed else limits,
                 first_call=first_call,
                 language=language_of(text, session.language),
             )
             judged = side.judged
-            if limits is None:
-                searched = judged and judged.status in ("tracks", "empty")
-                limits = (
-                    judged.filters if judged and searched else stated_limits(text, Visit(catalog))
-                )
+            if sealed and judged and judged.status in ("tracks", "empty"):
+                limits, possible = judged.filters, judged.matches > 0
             if name == "sealed":
-                self.limits = limits
+                self.limits, self._possible = limits, possible
             if judged and judged.status != "error":
-                self.outcomes[name] = measures(judged, catalog.search(limits).matches > 0)
+                self.outcomes[name] = measures(judged, possible)
+
+
+def _stated(text: str, catalog: Catalog) -> tuple[Filters, bool]:
+    limits = stated_limits(text, Visit(catalog))
+    return limits, catalog.search(limits).matches > 0

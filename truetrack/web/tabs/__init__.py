@@ -9,6 +9,8 @@ with `@action` the functions that its HTML calls:
     <form data-do="x.run">                      run(session, **fields) on submit; with `data-live`
                                                 on each change too; a field `name[]` is a list
     <button data-do="x.next" data-keys="n N">   these keys press it, outside text fields
+
+An action or a view that asks the catalog is `async`, and asks with `asyncio.to_thread`.
 """
 
 from truetrack.web.tabs import ask, catalog, evaluation, guard, ladder, paste, present

@@ -103,7 +103,7 @@ async def _answer_other(session: Session, exchange: Exchange, side: Side) -> Non
         await asyncio.sleep(0.02)
     sealed = exchange.sealed.judged
     if side.judged and sealed and sealed.status in ("tracks", "empty"):
-        side.judged = judge(side.judged, session.catalog, sealed.filters)
+        side.judged = await asyncio.to_thread(judge, side.judged, session.catalog, sealed.filters)
 
 
 def _options(session: Session, exchange: Exchange) -> dict[str, Any]:
@@ -113,11 +113,12 @@ def _options(session: Session, exchange: Exchange) -> dict[str, Any]:
     }
 
 
-def _view(session: Session) -> dict[str, Any]:
+async def _view(session: Session) -> dict[str, Any]:
     talk = session.part(Conversation)
     index = len(talk.exchanges) - 1 if talk.viewing is None else talk.viewing
     # A visitor who comes before the model does is shown the form, which needs none.
     talk.panel = talk.panel or ("compare" if session.model.state.phase == "ready" else "refine")
+    plot = await refine.plot(session) if talk.panel == "refine" else None
     return {
         "talk": talk,
         "exchange": talk.exchanges[index] if talk.exchanges else None,
@@ -126,7 +127,7 @@ def _view(session: Session) -> dict[str, Any]:
         "panel": talk.panel,
         "pending": shortlist.pending(session),
         "filter_schemas": refine.SCHEMAS,
-        "plot": refine.plot(session) if talk.panel == "refine" else None,
+        "plot": plot,
     }
 
 

@@ -2,15 +2,15 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from catalog_data import CatalogError, Track, open_catalog
+from catalog_data import Catalog, CatalogError, Track, open_catalog
 from catalog_data.export import template
 from catalog_data.money import SIGNS
-from catalog_data.report import FIELDS, Overview
+from catalog_data.report import FIELDS, Overview, Report
 from truetrack.web.actions import Download, Tab, action
+from truetrack.web.app import Examples, make_examples
 from truetrack.web.errors import Refusal
 from truetrack.web.session import Session
 
@@ -26,13 +26,15 @@ class Shelf:
     failure: CatalogError | None = None
     query: str = ""
     rows: list[Track] | None = None
-    overview: Overview | None = None
+    facts: tuple[Report, Overview] | None = None
 
 
 @action
-def upload(session: Session, name: str, content: bytes) -> None:
+async def upload(session: Session, name: str, content: bytes) -> None:
+    session.stop(IMPORT)
+    session.part(Shelf).failure = None
     try:
-        session.keep_file(name, content)
+        await asyncio.to_thread(session.keep_file, name, content)
     except OSError:
         raise Refusal("catalog.no_space") from None
     map_columns(session)
@@ -49,8 +51,8 @@ def map_columns(session: Session, prices_in: str = "", **columns: str) -> None:
 
 
 @action
-def give_back(session: Session) -> None:
-    session.use(session.app.catalog)
+async def give_back(session: Session) -> None:
+    await session.use(session.app.catalog, session.app.examples)
     session.drop_file()
 
 
@@ -66,45 +68,57 @@ def get_template(session: Session) -> Download:
 
 
 @action
-def get_problems(session: Session) -> Download:
-    lines = (f"{p.line or ''}\t{p.describe(session.language)}" for p in session.catalog.problems())
-    return Download("truetrack-import-notes.txt", "\n".join(lines).encode("utf-8"))
+async def get_problems(session: Session) -> Download:
+    def write() -> bytes:
+        problems = session.catalog.problems()
+        return "\n".join(
+            f"{p.line or ''}\t{p.describe(session.language)}" for p in problems
+        ).encode()
+
+    return Download("truetrack-import-notes.txt", await asyncio.to_thread(write))
 
 
 async def _import(session: Session, shelf: Shelf, file: Path) -> None:
     shelf.progress, shelf.failure = 0, None
-    work = partial(
-        open_catalog,
-        file,
-        columns=shelf.columns,
-        currency=shelf.currency or None,
-        progress=lambda _, share: setattr(shelf, "progress", share),
-        private=True,
-    )
+
+    def work() -> tuple[Catalog, Examples]:
+        catalog = open_catalog(
+            file,
+            columns=shelf.columns,
+            currency=shelf.currency or None,
+            progress=lambda _, share: setattr(shelf, "progress", share),
+            private=True,
+        )
+        return catalog, make_examples(catalog)
+
     try:
-        catalog = await asyncio.get_running_loop().run_in_executor(session.app.importer, work)
+        opened = await asyncio.get_running_loop().run_in_executor(session.app.importer, work)
     except CatalogError as error:
         shelf.failure = error.with_traceback(None)  # The frames would keep the data alive.
         return
-    session.use(catalog)
-    session.part(Shelf).currency = shelf.currency
+    async with session.turn:
+        await session.use(*opened)
+        session.part(Shelf).currency = shelf.currency
 
 
-def _view(session: Session) -> dict[str, Any]:
+async def _view(session: Session) -> dict[str, Any]:
     shelf, catalog = session.part(Shelf), session.catalog
     if shelf.rows is None:
-        shelf.rows = catalog.browse(shelf.query, MOST_ROWS)
-    shelf.overview = shelf.overview or catalog.overview()
+        shelf.rows = await asyncio.to_thread(catalog.browse, shelf.query, MOST_ROWS)
+    if shelf.facts is None:
+        shelf.facts = await asyncio.to_thread(lambda: (catalog.report, catalog.overview()))
+    report, overview = shelf.facts
     importing = session.running(IMPORT)
-    headers = shelf.failure.headers if shelf.failure else catalog.report.headers
+    headers = shelf.failure.headers if shelf.failure else report.headers
     return {
         "shelf": shelf,
         "importing": importing,
         "headers": headers if session.file and not importing else [],
-        "columns": shelf.columns if shelf.failure else catalog.report.columns,
+        "columns": shelf.columns if shelf.failure else report.columns,
         "fields": FIELDS,
         "currencies": SIGNS,
-        "overview": shelf.overview,
+        "report": report,
+        "overview": overview,
         "rows": shelf.rows,
         "most_rows": MOST_ROWS,
     }

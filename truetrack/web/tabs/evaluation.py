@@ -15,6 +15,7 @@ from truetrack.contrast.evaluation.figures import SHIPPED
 from truetrack.contrast.evaluation.report import Measure
 from truetrack.views.handout import evaluation_handout
 from truetrack.web.actions import Download, Tab, action
+from truetrack.web.app import App
 from truetrack.web.session import Session
 
 _loading = threading.Lock()
@@ -41,29 +42,29 @@ def read(session: Session, index: NonNegativeInt) -> None:
 
 
 @action
-def save(session: Session) -> Download | None:
+async def save(session: Session) -> Download | None:
     if not (run := session.part(Reading).run):
         return None
-    html = evaluation_handout(run[0], session.language, run[1])
+    html = await asyncio.to_thread(evaluation_handout, run[0], session.language, run[1])
     return Download("truetrack-evaluation.html", html.encode())
 
 
 @cache
-def _audited(folder: Path) -> tuple[Report, Catalog]:
-    catalog = open_catalog()
+def _audited(folder: Path, bundled: Catalog | None) -> tuple[Report, Catalog]:
+    catalog = bundled or open_catalog()
     return load_report(folder, catalog), catalog
 
 
-def _load(reading: Reading) -> None:
+def _load(reading: Reading, app: App) -> None:
     with _loading:  # A room that opens the tab at once must not audit it once each.
-        reading.run = _audited(SHIPPED)
+        reading.run = _audited(SHIPPED, app.catalog if app.bundled else None)
 
 
 def _view(session: Session) -> dict[str, Any]:
     reading = session.part(Reading)
     if not reading.asked and SHIPPED.exists():
         reading.asked = True
-        session.start("evaluation", asyncio.to_thread(_load, reading))
+        session.start("evaluation", asyncio.to_thread(_load, reading, session.app))
     listed = [
         each
         for each in (reading.run[0].transcripts if reading.run else [])

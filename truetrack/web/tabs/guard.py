@@ -14,7 +14,7 @@ from truetrack.contrast.examples import Example
 from truetrack.views.side import Side
 from truetrack.web.actions import Tab, action
 from truetrack.web.errors import Refusal
-from truetrack.web.examples import can_correct, made
+from truetrack.web.examples import can_correct
 from truetrack.web.session import Session
 
 Fault = Literal["wrong_type", "unknown_tool", "cut_off", "none"]
@@ -62,7 +62,7 @@ def _json(value: object) -> str:
 @action
 def fill(session: Session, fault: Fault, syntax: CallProtocol) -> None:
     bench = session.part(Bench)
-    example = bench.example = made(session, session.language)[0]
+    example = bench.example = session.examples[session.language][0]
     check(session, example.text, preset(example, fault, syntax))
     bench.fault, bench.syntax, bench.edited = fault, syntax, False
     bench.fills += 1
@@ -104,7 +104,7 @@ def stop(session: Session) -> None:
 def _view(session: Session) -> dict[str, Any]:
     bench = session.part(Bench)
     # On arrival, and in the new language after a switch, unless that would undo an edit.
-    if not bench.edited and bench.example is not made(session, session.language)[0]:
+    if not bench.edited and bench.example is not session.examples[session.language][0]:
         fill(session, bench.fault, bench.syntax)
     return {
         "bench": bench,

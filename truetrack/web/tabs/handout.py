@@ -1,5 +1,6 @@
 """Taking answers away as one HTML file."""
 
+import asyncio
 from collections.abc import Sequence
 
 from truetrack.contrast.arms import Judged
@@ -11,16 +12,18 @@ from truetrack.web.session import Session
 
 
 @action
-def conversation(session: Session) -> Download:
+async def conversation(session: Session) -> Download:
     exchanges = [
         [side.judged for side in (exchange.sealed, exchange.other) if side and side.judged]
         for exchange in session.part(Conversation).exchanges
     ]
-    return download(session, "conversation", exchanges)
+    return await download(session, "conversation", exchanges)
 
 
-def download(session: Session, name: str, exchanges: Sequence[Sequence[Judged]]) -> Download:
+async def download(session: Session, name: str, exchanges: Sequence[Sequence[Judged]]) -> Download:
     if not any(exchanges):
         raise Refusal("handout.nothing")
-    html = conversation_handout(exchanges, session.catalog, session.language)
+    html = await asyncio.to_thread(
+        conversation_handout, exchanges, session.catalog, session.language
+    )
     return Download(f"truetrack-{name}.html", html.encode())

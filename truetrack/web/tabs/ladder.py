@@ -42,9 +42,9 @@ def open_arm(session: Session, arm: str) -> None:
 
 
 @action
-def save(session: Session) -> Download:
+async def save(session: Session) -> Download:
     trial = session.part(Ladder).trial
-    return handout.download(session, "ladder", [trial.answers] if trial else [])
+    return await handout.download(session, "ladder", [trial.answers] if trial else [])
 
 
 def _view(session: Session) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from truetrack.contrast.arms import ARMS
 from truetrack.contrast.examples import Example
 from truetrack.views.fit import text_scale
 from truetrack.web.actions import Tab, action
-from truetrack.web.examples import can_correct, made, offered
+from truetrack.web.examples import can_correct, offered
 from truetrack.web.session import Session
 from truetrack.web.trial import Trial
 
@@ -56,7 +56,7 @@ def _request(session: Session) -> str:
     recording = session.recording if session.recorded else None
     if trial and (not recording or recording.has("sealed", trial.request)):
         return trial.request
-    return offered(session)[0]
+    return (offered(session) or [session.examples[session.language][0].text])[0]
 
 
 def _trial(session: Session, request: str) -> Trial:
@@ -71,7 +71,7 @@ def _trial(session: Session, request: str) -> Trial:
 
 def _broken(session: Session, request: str) -> Example:
     """Whose call is broken on purpose: the story's request, if there is a bad call for it."""
-    examples = made(session, language_of(request, session.language))
+    examples = session.examples[language_of(request, session.language)]
     own = (e for e in examples if e.text == request and can_correct(session, e.text, e.bad_call))
     return next(own, examples[0])
 

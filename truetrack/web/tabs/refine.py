@@ -1,5 +1,7 @@
 """Changing the list by hand. Nothing here calls a model or waits for one."""
 
+import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from agent.music.answer import Answer
@@ -15,43 +17,47 @@ SCHEMAS = Filters.model_json_schema()["properties"]
 
 
 @action
-def search(session: Session, **fields: str | list[str]) -> None:
+async def search(session: Session, **fields: str | list[str]) -> None:
     """From the form, whose values are all text, and blank for no limit."""
     filled = {name: value for name, value in fields.items() if value != ""}
-    filters = Filters.model_validate(filled, strict=False)
-    _show(session, session.visit.search(filters, session.language))
+    await _show(session, session.visit.search, Filters.model_validate(filled, strict=False))
 
 
 @action
-def follow(session: Session, filters: str) -> None:
+async def follow(session: Session, filters: str) -> None:
     """From a suggestion's button, which carries the whole search as JSON."""
-    _show(session, session.visit.search(Filters.model_validate_json(filters), session.language))
+    await _show(session, session.visit.search, Filters.model_validate_json(filters))
 
 
 @action
-def swap(session: Session, track: str) -> None:
-    _show(session, session.visit.swap(track, session.language))
+async def swap(session: Session, track: str) -> None:
+    await _show(session, session.visit.swap, track)
 
 
 @action
-def more(session: Session) -> None:
-    _show(session, session.visit.more(session.language))
+async def more(session: Session) -> None:
+    await _show(session, session.visit.more)
 
 
-def _show(session: Session, answer: Answer) -> None:
+async def _show(session: Session, change: Callable[..., Answer], *arguments: object) -> None:
     # A request still on its way would overwrite what the visitor has since done by hand.
     session.stop(SEALED)
+    answer = await asyncio.to_thread(change, *arguments, session.language)
     talk = session.part(Conversation)
     talk.by_hand, talk.viewing = answer, None
     talk.note(answer, session.visit)
 
 
-def plot(session: Session) -> dict[str, Any] | None:
+async def plot(session: Session) -> dict[str, Any] | None:
     """The tracks of the styles in force, and the chosen ones; None if none can be placed."""
-    talk, filters = session.part(Conversation), session.visit.filters
-    if talk.backdrop is None or talk.backdrop[0] != filters.styles:
-        sample = session.catalog.sample(Filters(styles=filters.styles), PLOTTED_TRACKS)
-        talk.backdrop = filters.styles, sample
+    talk, visit = session.part(Conversation), session.visit
+    while talk.backdrop is None or talk.backdrop[0] != visit.filters.styles:  # An answer may land.
+        styles = visit.filters.styles
+        sample = await asyncio.to_thread(
+            visit.catalog.sample, Filters(styles=styles), PLOTTED_TRACKS
+        )
+        talk.backdrop = styles, sample
+    filters = visit.filters
     chosen = {track.id: track for track in (talk.listing.tracks if talk.listing else [])}
     tracks = {track.id: track for track in talk.backdrop[1] if track.id not in chosen} | chosen
     points = [(t, t.bpm, t.price) for t in tracks.values() if t.bpm and t.price is not None]
