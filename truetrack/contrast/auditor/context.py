@@ -29,7 +29,10 @@ _ASIDE_HEADING = re.compile(
 _FIELDS = re.compile(r" [-–—|/] ")
 _JOINT = re.compile(r"[,;、]| and | or | then |[和与或及]")
 _CAPTION = re.compile(r"[^*]{0,8}\*\*[^*]+\*\*[: ]*|.*:[* ]*")
-_FIELD = re.compile(rf"[* _]*(?:{words(*LABELS)}[^:\n]{{0,16}}:|(?i:by) |[¥$]?\d)")
+_FIELD = re.compile(
+    rf"[* _]*(?:{words(*LABELS)}(?:[^:\n]{{0,16}}:|[* –—-]+[¥$]?\d)"
+    rf"|(?i:by) |[¥$]?\d|{words('this_song')})"
+)
 
 
 class Context:
@@ -67,6 +70,10 @@ class Context:
         """The last clause of the line that introduces the mention's list."""
         return self._introductions[self.line_number(mention.start)]
 
+    def list_of(self, mention: Mention) -> tuple[str | None, str]:
+        """What the entries of one list have in common."""
+        return mention.shape, self.introduction(mention)
+
     def heading(self, mention: Mention) -> str:
         """The nearest line above that is no entry of the mention's list and no detail of one."""
         number = self.line_number(mention.start)
@@ -93,8 +100,10 @@ class Context:
         return len(gap) < _REACH and bool(_SERIES.fullmatch(gap)) and not SENTENCE_END.search(gap)
 
     def follows_other_thing(self, mention: Mention) -> bool:
-        """As in: from the album "X"."""
-        return bool(_OTHER_THING_BEFORE.search(self.before(mention)[-40:]))
+        """As in: from the album "X", or in a list of albums."""
+        introduction = self.introduction(mention) if mention.shape else ""
+        albums = cue("albums").search(introduction) and not cue("songs").search(introduction)
+        return bool(albums or _OTHER_THING_BEFORE.search(self.before(mention)[-40:]))
 
     def precedes_other_thing(self, mention: Mention) -> bool:
         """As in: the "X" playlist."""
@@ -103,8 +112,10 @@ class Context:
     def lists_other_things(self, mention: Mention) -> bool:
         """Whether the list was announced as one of artists, platforms or tips."""
         introduction = self.introduction(mention)
-        if not introduction.endswith(":"):
+        if not introduction.endswith(":") and len(introduction.split()) > 3:
             return False
+        if not introduction.endswith(":"):  # A heading.
+            return bool(cue("guidance").search(introduction[-8:]))
         if cue("guidance").search(_last_clause(introduction)):
             return True
         other = cue("other_list").search(introduction)
@@ -154,13 +165,17 @@ class Context:
         number = self.line_number(mention.end)
         own = self._lines[number]
         end, gap = own.end(), False
+        # Where the entry above takes one line, what follows the last is about the whole list.
+        one_line = own["marker"] and number and shape_of(self._lines[number - 1]) == shape_of(own)
         for line in self._lines[number + 1 : number + 20]:
             if not line["body"].strip():
                 gap = True
                 continue
             nested = len(line["indent"]) > len(own["indent"])
             under_heading = "#" in own["marker"] and (not gap or end == own.end())
-            continues = not gap and mention.shape is not None and shape_of(line) != shape_of(own)
+            continues = not (
+                gap or one_line or mention.shape is None or shape_of(line) == shape_of(own)
+            )
             if "#" in line["marker"] or (_CAPTION.fullmatch(line[0]) and not nested):
                 break
             if not (nested or under_heading or continues or _FIELD.match(line["body"])):

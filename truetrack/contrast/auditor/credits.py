@@ -13,19 +13,21 @@ CAPITALISED = (
     r"|(?:[A-Za-zÀ-ɏ\d'’$/-]|!(?=[a-z])){0,30}+)"
 )
 # An "and" that leads to another song is no part of the name.
-_LINK = r"(?:&|and(?![ ][^,.\n]{1,40}(?:[ ]by|['’]s)[ ])|of|de|van|the|feat\.|ft\.)[ ]"
+_LINK = r"(?:[&+]|and(?![ ][^,.\n]{1,40}(?:[ ]by|['’]s)[ ])|of|de|van|the|feat\.|ft\.)[ ]"
 _ARTIST = rf"(?:the[ ])?{CAPITALISED}(?:[ ](?:{_LINK}){{0,2}}(?!BPM){CAPITALISED}){{0,5}}"
 _STATED = re.compile(
-    rf"""[* ,(–—-]* (?:an?[ ][a-z -]{{1,30}} | (?:is|both|all|also)[ ] | performed[ ] | sung[ ] | composed[ ])?
+    rf"""[* ,(–—-]* (?:an?[ ][a-z -]{{1,30}} | (?:which[ ])?is[ ]
+                        | (?:both|all|also|performed|sung|composed)[ ])?
          by[ ][*"“]* (?P<name>{_ARTIST} | [^\n,.;:()|*–—-]{{2,40}})
-       | [* ,(]* [由是][ ]?由? (?P<chinese>[^,。]{{2,20}}?) [ ]? (?:演唱|演奏|创作|带来|制作|唱的)""",
+       | [* ,(]* [由是][ ]?由? (?P<chinese>[^,。]{{2,20}}?) [ ]?
+         (?:演唱|演奏|创作|带来|制作|唱的)""",
     re.VERBOSE,
 )
 _BEFORE = re.compile(
     rf"""(?: (?P<owner>{_ARTIST}) (?:(?<=['’]s)|(?<=s['’])) (?:[ ][a-z-]+){{0,2}} [ ]
            | (?P<name>{_ARTIST} | [{HAN}A-Za-z·][{HAN}A-Za-z·\d]{{1,15}}?) [* ]*
              (?: (?P<slot>[-–—]+ | {words("performed")}的?)
-               | : | (?:的|[那这]首)[{HAN}]{{0,4}} )?
+               | : | (?:的|[那这]首|[还也]?有)[{HAN}]{{0,4}} | (?:also[ ])?(?:ha(?:s|ve)|offers?) )?
          ) [* ]* $""",
     re.VERBOSE,
 )

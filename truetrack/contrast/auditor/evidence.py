@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from truetrack.contrast.auditor.context import Context
-from truetrack.contrast.auditor.cues import HAN, cue
+from truetrack.contrast.auditor.cues import HAN, SENTENCE_END, cue
 from truetrack.contrast.auditor.facts import states_figure
 from truetrack.contrast.auditor.names import Names, is_label, is_title_like
 from truetrack.contrast.auditor.readings import Song
@@ -14,6 +14,8 @@ from truetrack.contrast.auditor.readings import Song
 class Evidence:
     song: Song
     previous: Song | None  # The last one accepted, whose list or series this may continue.
+    above: Song | None  # The nearest one in any layout, which this may only describe.
+    song_lists: set[tuple[str | None, str]]  # Those in which a catalog track stands.
     has_entries: bool  # Whether the answer lists its songs in a plainer layout than this one.
     context: Context
     names: Names
@@ -29,7 +31,7 @@ class Evidence:
         credited = song.artist or song.facts.artist
         if self.has_entries and not (song.tracks or credited or self._figures == 2):
             return False
-        if context.follows_other_thing(mention):
+        if context.follows_other_thing(mention) and not (mention.shape and self._figures):
             return False
         if mention.form == "line":
             return self._heads_a_list_entry() if self._listed else self._heads_a_plain_line()
@@ -63,11 +65,8 @@ class Evidence:
     @property
     def _continues_list(self) -> bool:
         mention, before = self.song.mention, self.previous and self.previous.mention
-        return bool(
-            before
-            and before.shape == mention.shape
-            and self.context.introduction(before) == self.context.introduction(mention)
-        )
+        own = self.context.list_of(mention)
+        return own in self.song_lists or bool(before and self.context.list_of(before) == own)
 
     def _fills_a_record(self) -> bool:
         song = self.song
@@ -81,7 +80,7 @@ class Evidence:
         song, names, figures = self.song, self.names, self._figures
         quoted = song.mention.form == "quoted"
         if song.facts.artist or (song.tracks and song.artist):
-            return not is_label(song.title) or bool(song.tracks)
+            return not is_label(song.title) or bool(song.tracks or quoted)
         if (is_label(song.title) and not (quoted or song.artist)) or self._is_detail():
             return False
         # A style or a mood is seldom a title, though a small model may well use one as such.
@@ -92,6 +91,11 @@ class Evidence:
             return False
         if figures == 2:
             return True
+        # "Producers: A, B" is a field. In Chinese, with no capitals to go by, so is any "X: Y".
+        value = self._rest_of_line if self._rest_of_line.startswith(":") else ""
+        is_field = value and re.search(f"[{HAN}]|, [A-Z]", song.title + value[:40])
+        if is_field and not (quoted or figures or self._continues_list):
+            return False
         if song.artist and (
             names.is_artist(song.artist) or self._continues_list or (quoted and figures)
         ):
@@ -109,15 +113,28 @@ class Evidence:
 
     def _is_detail(self) -> bool:
         """An unmarked line below a song, such as "Warm Vocals - Slow Build"."""
-        mention, above = self.song.mention, self.previous
+        mention, above = self.song.mention, self.above
         return bool(
             above
             and mention.form == "line"
             and above.mention.shape != mention.shape
             and (above.artist or above.tracks or not self._listed)
             and not (self.song.artist and self._figures)
+            and not self.song.tracks
             and self.context.description_end(above.mention) > mention.start
         )
+
+    def _is_tag(self) -> bool:
+        """A style, or other marked words after an entry's own title: `1. Title - Artist [Live]`."""
+        song, above, context = self.song, self.above, self.context
+        if context.after(song.mention).startswith(" by "):
+            return False
+        in_entry = (
+            above and above.mention.shape and context.line(above.span[0]).end() > song.span[0]
+        )
+        if self.names.is_vocabulary(song.title):
+            return bool(in_entry or not song.tracks)
+        return bool(in_entry and not song.tracks)
 
     def _keeps_company(self) -> bool:
         """An entry with no artist that the catalog does not know: only its list can tell."""
@@ -141,30 +158,41 @@ class Evidence:
 
     def _heads_a_plain_line(self) -> bool:
         song, rest = self.song, self._rest_of_line
+        if not song.tracks and cue("offer").match(song.title) and SENTENCE_END.search(f"{rest} "):
+            return False
         if song.artist and (song.tracks or (self._figures == 2 and is_title_like(song.title))):
             return True
-        if is_label(song.title) or self.names.is_vocabulary(song.title) or self._is_detail():
+        is_word = self.names.is_vocabulary(song.title) and not (
+            song.artist and self._continues_list
+        )
+        if is_label(song.title) or is_word or self._is_detail():
             return False
         if song.tracks:
             return bool(song.facts.artist or self._figures or not rest)
         if cue("placeholder").fullmatch(song.title):
             return self._figures > 0
-        if song.artist and self.names.is_artist(song.artist) and not rest.endswith(tuple(".。")):
-            return is_title_like(song.title) and not cue("song").search(song.title)
-        if rest == ":" and not song.facts.bpm:
+        ends_sentence = rest.endswith(tuple(".。!?:"))
+        if song.artist and is_title_like(song.title) and not ends_sentence:
+            above = self.previous and self.previous.mention
+            in_list = above and above.shape == song.mention.shape == "" and self._continues_list
+            if in_list or self.names.is_artist(song.artist):
+                return True
+        if rest.endswith(":") and not (rest == ":" and song.facts.bpm):
             return False
         if not is_title_like(song.title) or cue("descriptive", "offer").search(song.title):
             return False
         if song.facts.artist or self._figures == 2:
             return bool(song.facts.artist) or not rest.endswith(":")
         heading = "#" in str(song.mention.shape) and not self._continues_list
-        sentence = rest.endswith(tuple(".。!?:")) or cue("song").search(song.title)
+        sentence = ends_sentence or cue("song").search(song.title)
         if not song.artist:
             return bool(self._figures and self._continues_list and not heading and not sentence)
         return bool(self._figures or not (heading or sentence))
 
     def _stands_marked(self) -> bool:
         song, mention, names = self.song, self.song.mention, self.names
+        if mention.form == "emphasised" and self._is_tag():
+            return False
         if song.artist and (song.tracks or mention.form == "quoted"):
             return not names.is_vocabulary(song.title) or is_title_like(song.title)
         if not is_title_like(song.title) or states_figure(song.title):
@@ -179,7 +207,13 @@ class Evidence:
         if song.artist or in_series:
             return True
         before = self.context.before(mention)
-        if cue("not_a_song").search(before) or cue("descriptive").search(song.title):
+        if self._figures == 2 or (self._figures and self.previous):
+            return True
+        if cue("not_a_song").search(before):
+            return False
+        if cue("descriptive").search(song.title) and not (
+            self._figures and mention.form == "quoted"
+        ):
             return False
         introduced = cue("song", "offer", "aside_before").search(
             before + self.context.after(mention)[:30]
@@ -191,6 +225,7 @@ class Evidence:
             return bool(announced or (self._figures and (introduced or song.facts.bpm)))
         # Unless it is asked about, a quoted name of several words is seldom anything else.
         named = " " in song.title and not self.context.after(mention).endswith("?")
+        named = named or bool(self.previous and before.endswith("的"))
         return bool(self._figures or introduced or named or mention.shape is not None)
 
     def _stands_unmarked(self) -> bool:
@@ -205,7 +240,9 @@ class Evidence:
             owned = before.endswith("s ") and names.is_artist(artist)
             known = names.is_artist(artist) and (after.startswith(" from ") or self._figures)
             credited = (re.match(",? by ", after) or owned or known) and is_title_like(artist)
-            plain = cue("song", "not_a_song", "opener").fullmatch(song.title)
+            plain = cue("song", "songs", "not_a_song", "opener").fullmatch(song.title) or (
+                before.endswith("的") and cue("descriptive").search(song.title)
+            )
             named = " " in song.title or cue("placeholder").fullmatch(song.title)
             called = cue("song_called").search(before[-24:])
             subject = re.match(r" ?\(| [a-z]", after) and not names.is_artist(song.title)

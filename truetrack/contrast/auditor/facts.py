@@ -10,10 +10,11 @@ from agent.music.reader.numerals import read_number
 from truetrack.contrast.auditor.cues import HAN, SENTENCE_END, cue, words
 from truetrack.contrast.auditor.mentions import undressed
 
-_NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7})(?:\.\d{1,2})?"
-_RANGE = rf"{_NUMBER}(?:(?:[-–~到至]|[ ]to[ ]){_NUMBER})?"
+_NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7}+)(?:\.\d{1,3})?+(?![k万])"
+_RANGE = rf"{_NUMBER}(?:(?:[-–]|[ ]?(?:[~到至]|to)[ ]?){_NUMBER})?"
 _LINK = (
-    r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈]|[-–][ ]|(?i:of|is|at|only|just|about|around|per[ ]year)"
+    r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈]|[-–—][ ]"
+    r"|(?i:of|is|at|only|just|about|around|per[ ]year)"
     r"|[为是约仅只有要需在达]|大约|大概|每年|一年){0,8}"
 )
 _FIGURES = re.compile(
@@ -29,7 +30,8 @@ _FIGURES = re.compile(
 _BAR = r"(?: [-–—/] | *[|\t] *)"
 # "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
 _UNLABELLED = re.compile(
-    rf"{_BAR}(\d{{2,3}})(?i: bpm)?{_BAR}(?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|](?!\d)|$))",
+    rf"{_BAR}(?i:bpm )?(\d{{2,3}}(?:-\d{{2,3}})?)(?i: ?bpm)?{_BAR}"
+    rf"(?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|](?!\d)|$))",
     re.MULTILINE,
 )
 _NUMERALS = re.compile(
@@ -49,16 +51,17 @@ _STYLE = re.compile(
     r" (?:track|song|tune|piece|number|ballad|cut|anthem)\b"
     r"|^\W{0,3} is (?P<predicate>(?:[\w&-]+ ){0,2}?[\w&-]+)(?=[,.;]| \(| too| through| at|$)"
     rf"|(?:一首|这首|属于|是)(?P<chinese>[{HAN}]{{2,12}}?)"
-    r"(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?=[,。]))"
+    r"(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?<!的)(?=[,。]))"
 )
 _STYLE_BEFORE = re.compile(
     rf"(?:([\w &-]+) (?:track|song|tune|number) |([{HAN}]+?)(?:歌?曲目?|作品)?)[*\"“《「]+$"
+    r"|[\[【]([\w &-]+)[\]】][ *\"“《]*$"
 )
 _PAIRED = re.compile(r" ?(?:,? ?and|or|[和或与、,]) ?")
 _OTHER_FIELD = re.compile(
     rf"(?:{words('other_label', 'artist_label')}|\n[^\n:]{{0,30}})\**:[^|;\n]*"
 )
-_PIECE = re.compile(rf"[\n,;|()\[\]:。、/·•–—*\t]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")
+_PIECE = re.compile(rf"[\n,;|()\[\]【】:。、/·•–—*\t]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")
 
 
 class Figure(NamedTuple):
@@ -131,7 +134,7 @@ def read_each(text: str, count: int, is_style: Callable[[str], bool]) -> list[Fa
 def style_before(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
     """As in: the jazz track "X"."""
     found = _STYLE_BEFORE.search(text[-40:])
-    return tuple(filter(is_style, _endings(found[1] or found[2]))) if found else ()
+    return tuple(filter(is_style, _endings(found[found.lastindex or 0]))) if found else ()
 
 
 def _endings(phrase: str) -> list[str]:

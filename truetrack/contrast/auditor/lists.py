@@ -14,6 +14,7 @@ from truetrack.contrast.auditor.names import is_label, is_title_like
 _HEAD_LENGTH = 200  # A title and its artist are looked for this far into a line.
 _FIELDS = ("title_label", "artist_label", "style_label")
 _NUMERAL = r"[\d一二三四五六七八九十]{1,3}"
+_EMOJI = r"[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]++"  # Arrows and shapes too.
 _CLOCK = r"\d\d?:\d\d(?::\d\d|[ ]?[ap]m)?"
 LINE = re.compile(
     rf"""^(?P<indent>[ \t>]*+)
@@ -21,7 +22,7 @@ LINE = re.compile(
         (?:\#{{1,6}}[ ]+)?
         (?:[-*+–—][ ]+ | [•·‣⁃・»][ ]* | \#EXTINF:-?\d+,)?
         (?:\[[ xX✓]\][ ]+ | [\[(]?{_CLOCK}(?:[ ]?[-–~][ ]?{_CLOCK})?[\])]?[ :|–—-]+)?
-        (?:\*{{0,2}}
+        (?:\*{{0,2}}(?:{_EMOJI}[ ]*)?
             (?: \(?{_NUMERAL} (?:[)、] | \.(?!\d+[ ]?(?i:bpm)|\d+$))
               | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《]|.*[ ](?:[-–—]|by)[ ]) | [QA]:
               | (?:[IVX]{{1,4}}|[ivx]{{1,4}})[.)](?=[ ])
@@ -29,7 +30,7 @@ LINE = re.compile(
               | 【[{HAN}]{{0,2}}{_NUMERAL}】 | (?:推荐|第){_NUMERAL}首?:
             )[ ]*
         )?
-        (?:\*{{0,2}}[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+[ ]*)?  # Shapes and emoji.
+        (?:\*{{0,2}}{_EMOJI}[ ]*)?
     )
     (?P<body>.*)$""",
     re.MULTILINE | re.VERBOSE,
@@ -38,8 +39,9 @@ LINE = re.compile(
 VERSION = re.compile(rf" ?\((?=[^()\n]{{0,30}}{words('version')})[^()\n]{{1,80}}\)")
 ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
 _SEPARATOR = re.compile(
-    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|[–—|\t:,;。、()\[\]【】]|--+|(?<= ) "
-    rf"|(?<=\w\w\w)\.(?= \d)|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
+    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|(?<!\d)–|–(?!\d)|[—|\t:,;。、()\[\]【】]"
+    r"|--+|(?<= ) |(?<=[a-z\d]{3})(?<!feat)\.(?= [\dA-Z])"
+    rf"|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
 )
 _NAME_FIRST = re.compile(r"[A-Z][a-zà-ÿ]\S*(?: (?:& )?[A-Z][a-zà-ÿ]\S*)*")
 _STRONG = re.compile(r"[-–—|\t/·•~]|by")
@@ -102,12 +104,9 @@ def head(
     pieces = _names(text, start, end)
     if not pieces or (":" in pieces[0].after and cue(*_FIELDS).fullmatch(pieces[0].text)):
         return None
-    # "Warm-up: Title - Artist" opens with a caption.
-    captioned = len(pieces) > 2 and (
-        _STRONG.search(pieces[1].after)
-        if ":" in pieces[0].after
-        else cue("caption").fullmatch(pieces[0].text) and is_title_like(pieces[2].text)
-    )
+    if pieces[0].text.startswith("by "):
+        return None
+    captioned = _opens_with_caption(pieces)
     named = pieces[1:] if captioned else pieces
     if ":" in named[0].after and cue(*LABELS).fullmatch(named[0].text):
         return None
@@ -122,18 +121,38 @@ def head(
     mention = Mention("line", start, usual.end, [usual, *others])
     if split < len(named) and "by" not in named[split].before:
         artist = Credit(usual.title, "slot")
-        mention.flipped = reading(text, named[split].start, named[split].end, artist)
+        runs_on = len(named) == split + 2 and named[-1].before == ", " and not named[-1].after
+        runs_on = runs_on and is_title_like(named[-1].text) and not STYLES.find(named[-1].text)
+        last = named[-1] if runs_on else named[split]
+        mention.flipped = reading(text, named[split].start, last.end, artist)
     return mention if usual.title else None
+
+
+def _opens_with_caption(pieces: list[_Piece]) -> bool:
+    """As in "Warm-up: Title - Artist", "Monday - Title - Artist" or "[Jazz] Title"."""
+    if len(pieces) < 2:
+        return False
+    first, second, *rest = pieces
+    if re.fullmatch("[]】] ?", first.after):
+        return bool(STYLES.find(first.text))
+    named = bool(rest) and is_title_like(rest[0].text) and not STYLES.find(rest[0].text)
+    if cue("caption").fullmatch(first.text):
+        return ":" in first.after or named
+    in_brackets = named and "(" in second.after and " " in rest[0].text
+    return ":" in first.after and bool(rest and (_STRONG.search(second.after) or in_brackets))
 
 
 def _run(text: str, pieces: list[_Piece], first: int, stop: int) -> Reading:
     """These pieces as the title, and their neighbours as what may be the artist."""
-    credits = [Credit(piece.text, "beside") for piece in pieces[:first][-1:]]
+    # The artist may also come before them, or after a bracket that translates the title.
+    glossed = stop < len(pieces) and "(" in pieces[stop].before
+    beside = pieces[:first][-1:] + pieces[stop + 1 : stop + 1 + glossed]
+    credits = [Credit(piece.text, "beside") for piece in beside]
     if stop < len(pieces):
         artist = pieces[stop]
         spaced = artist.before.isspace() and not artist.after.strip()  # Chinese needs no dash.
-        bracketed = "(" in artist.before and " " in artist.text
-        in_slot = _STRONG.search(artist.before) or spaced or bracketed
+        set_off = "(" in artist.before or (artist.before == ", " and not artist.after)
+        in_slot = _STRONG.search(artist.before) or spaced or (set_off and " " in artist.text)
         standing: Standing = "stated" if "by" in artist.before else "slot" if in_slot else "beside"
         credits.insert(0, Credit(artist.text, standing))
     return reading(text, pieces[first].start, pieces[stop - 1].end, *credits)
@@ -178,8 +197,16 @@ def _artist_place(pieces: list[_Piece], in_bold: bool) -> int:
     if in_bold or "*" in pieces[0].before:
         # Emphasis ends with the title, unless it holds the artist too.
         close = next((i + 1 for i, piece in enumerate(pieces) if "*" in piece.after), 0)
-        if close in places or (close and not any(p < close for p in sure_by + dash)):
+        if close == len(pieces) > 1 and "(" in pieces[-1].before and not (sure_by or dash):
+            return close - 1
+        if (close in places and ":" not in pieces[close].before) or (
+            close and not any(p < close for p in sure_by + dash)
+        ):
             return close
+    elif "*" in pieces[0].after:
+        return 1  # Nor does a title run on into emphasis.
     if re.search(f"[{HAN}]", pieces[0].text) and "," not in pieces[0].after:
         return 1  # Chinese titles hold no dashes, and their lists mix separators.
-    return (sure_by or dash or by[-1:] or [1])[0]
+    full_names = [p for p in places if " " in pieces[p].text and not STYLES.find(pieces[p].text)]
+    set_off = [p for p in full_names if "(" in pieces[p].before or p - 1 in by]
+    return (sure_by or dash or set_off or by[-1:] or [1])[0]

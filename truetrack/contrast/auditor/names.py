@@ -16,9 +16,9 @@ _SMALL = {*SMALL_WORDS.split("|"), "as", "but", "into", "my", "our", "over", "yo
 
 def is_title_like(name: str) -> bool:
     """Short, and capitalised as a name is. Chinese has no capitals, so there length must do."""
-    parts = _WORD.findall(name.partition(" (")[0])
+    parts = _WORD.findall(re.sub(r"(?<=\d)[a-z]+", "", name.partition(" (")[0]))
     if _CHINESE.search(name):
-        return len(parts) <= 12 and not cue("sentence").search(name)
+        return len(parts) <= (6 if cue("sentence").search(name) else 12)
     lower = [part for part in parts[:-1] if part.islower() and part not in _SMALL]
     return 0 < len(parts) <= 10 and not (
         lower or (parts[-1].islower() and len(parts[-1]) > 2) or name.islower()
@@ -86,6 +86,7 @@ class Names:
             and not re.fullmatch(r"[\W\d]*|[A-Z]{0,4}-?\d+", name)
             and self.could_be_credited(name)
             and not cue("caption").fullmatch(name)
-            and not cue("descriptive").search(name)
+            and not cue("descriptive", "sentence").search(name)
+            and not cue(*LABELS).fullmatch(name)
             and not all(self.is_vocabulary(part.strip()) for part in re.split("[/、]", name))
         )

@@ -65,7 +65,10 @@ def _marked(form: Form, found: re.Match[str], line: re.Match[str]) -> Mention:
         readings.append(reading(text, *left, Credit(text[slice(*right)], standing)))
         readings.append(reading(text, *right, Credit(text[slice(*left)], "beside")))
     lead = text[body : min(start, body + 80)].strip("* -–—")
-    heads_line = not lead or Credit(lead, "slot") in credits
+    in_entry = form == "bracketed" and line["marker"]  # As in "1. Artist《Title》".
+    heads_line = not lead or any(
+        c.name == lead and (in_entry or c.standing == "slot") for c in credits
+    )
     return Mention(form, start, end, readings, shape=shape_of(line) if heads_line else None)
 
 
@@ -87,7 +90,8 @@ def unmarked(text: str) -> Iterator[Mention]:
 def _capitalised_stretches(text: str) -> Iterator[tuple[int, int]]:
     for run in _CAPITALISED_RUN.finditer(text):
         # A run may hold a sentence's first word, "X's Title", or two titles joined by "and".
-        opener = _OPENER.match(text, *run.span())
+        mid_sentence = re.search(r"[a-z,] $", text[max(0, run.start() - 2) : run.start()])
+        opener = None if mid_sentence else _OPENER.match(text, *run.span())
         gaps = list(_GAP.finditer(text, *run.span()))
         starts = [opener.end() if opener else run.start(), *(gap.end() for gap in gaps[:2])]
         ends = [run.end(), *(gap.start() for gap in gaps if gap[0].startswith(" "))]

@@ -10,7 +10,7 @@ from truetrack.contrast.auditor.facts import Facts
 from truetrack.contrast.auditor.mentions import Mention, Reading
 from truetrack.contrast.auditor.names import Names, same_artist
 
-_CHINESE_PHRASE = re.compile(rf"\W{{1,8}}([{HAN}]{{4,}})(?:[,。!][{HAN}]|[。!])")
+_CHINESE_PHRASE = re.compile(rf"\W{{1,8}}([{HAN}]{{4,}})([,。!][{HAN}]|[。!])?")
 
 
 @dataclass
@@ -31,10 +31,14 @@ def settle_all(mentions: list[Mention], text: str, names: Names) -> list[Song]:
     songs = [_settle(mention, names, habit[mention.shape] > 0) for mention in mentions]
     # With no capitals to go by, a short description in Chinese looks just like a band.
     credited = {song.mention.shape for song in songs if names.looks_like_artist(song.artist or "")}
+    sizes = Counter(song.mention.shape for song in songs)
+    invented = {song.mention.shape for song in songs if not song.tracks}
     for song in songs:
-        if song.tracks and song.artist and song.mention.shape not in credited:
+        shape = song.mention.shape
+        if song.tracks and song.artist and shape not in credited:
             phrase = _CHINESE_PHRASE.match(text, song.span[1])
-            if phrase and phrase[1] == song.artist:
+            all_real = sizes[shape] > 1 and shape not in invented
+            if phrase and phrase[1] == song.artist and (phrase[2] or all_real):
                 song.artist = None
     return songs
 

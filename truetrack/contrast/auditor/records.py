@@ -14,6 +14,8 @@ _JSON_PAIR = re.compile(
     r"""(["'])(?P<key>[^"'\n]{1,40})\1 ?: *"""
     r"""(?P<value>"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'|\[[^\[\]{}]{0,200}\]|[\d.]+|)|[{}]"""
 )
+# Not a list of songs under the key "track", nor the name of a tool.
+_JSON_TITLE = re.compile(r"[\"'](?![a-z]+_[a-z_]+.$)")
 _TITLE_FIELD = re.compile(
     rf"(?<![^\s*.、,;|)])(?<![A-Za-z] ){words('title_label')} ?\d{{0,2}}\**:[* ]*"
     rf"(?P<value>[^\n]{{1,200}}?)(?=[ ,;|*-]{{1,5}}{words(*LABELS)}\**:|$)",
@@ -57,10 +59,10 @@ def json_objects(text: str) -> Iterator[Mention]:
                 stack[-1].pop("title", None)  # That one named the list.
             else:
                 stack[-1] = closed | stack[-1]
-        elif token["value"] and (kind := field_kind(token["key"])):
-            # Not a list of songs under the key "track", nor the name of a tool.
-            if kind != "title" or re.fullmatch(r"[\"'](?![a-z]+_[a-z_]+.$).*", token["value"]):
-                stack[-1].setdefault(kind, token)
+        elif (kind := token["value"] and field_kind(token["key"])) and (
+            kind != "title" or _JSON_TITLE.match(token["value"])
+        ):
+            stack[-1].setdefault(kind, token)
         key = token if token["value"] == "" else None
     yield from (_json_record(text, pairs) for pairs in stack if "title" in pairs)
 

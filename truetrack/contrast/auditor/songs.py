@@ -12,7 +12,7 @@ from truetrack.contrast.auditor.cues import HAN, cue
 from truetrack.contrast.auditor.evidence import Evidence
 from truetrack.contrast.auditor.facts import read_each, read_facts, states_figure, style_before
 from truetrack.contrast.auditor.mentions import Mention, reading, undressed
-from truetrack.contrast.auditor.names import Names
+from truetrack.contrast.auditor.names import Names, is_label
 from truetrack.contrast.auditor.readings import Song, settle_all
 
 _HINT = re.compile(r",? by | from | ?\(| [a-z][a-z ]{1,24}[¥\d]")  # Of an artist or a figure.
@@ -41,10 +41,10 @@ def find_songs(text: str, catalog: Catalog) -> tuple[list[Song], str]:
     for layer in layers:
         if free := [mention for mention in layer if not any(taken[slice(*mention.extent())])]:
             songs += _accept(free, songs, taken, text, names)
+            songs.sort(key=lambda song: song.span)
         if layer is layers[0]:
             for span in records.scaffolding(text):
                 _take(taken, *span)
-    songs.sort(key=lambda song: song.span)
     context = Context(text, [song.span for song in songs])
     songs = _without_captions(songs, context)
     _describe(songs, text, context, names)
@@ -88,6 +88,13 @@ def _accept(
     stops = sorted({song.mention.start for song in (*earlier, *rivals)} | {len(text)})
 
     has_entries = any(song.mention.shape is not None or song.mention.fields for song in earlier)
+    song_lists = {
+        context.list_of(song.mention)
+        for song in candidates
+        if song.tracks
+        and song.mention.shape
+        and not (is_label(song.title) or names.is_vocabulary(song.title))
+    }
     accepted: list[Song] = []
     for song in candidates:
         mention = song.mention
@@ -99,7 +106,10 @@ def _accept(
         )
         song.facts = read_facts(_until_total(text[song.span[1] : end]), names.is_style)
         previous = accepted[-1] if accepted else None
-        if Evidence(song, previous, has_entries, context, names).shows_a_song():
+        place = bisect_left(earlier, song.span, key=lambda other: other.span)
+        nearest = [*earlier[max(place - 1, 0) : place], *accepted[-1:]]
+        above = max(nearest, key=lambda other: other.span, default=None)
+        if Evidence(song, previous, above, song_lists, has_entries, context, names).shows_a_song():
             accepted.append(song)
             start, end = mention.start, max(mention.extent()[1], song.span[1])
             _take(taken, start, end)
@@ -162,7 +172,11 @@ def _describe(songs: list[Song], text: str, context: Context, names: Names) -> N
 def _until_total(words: str) -> str:
     """From the clause that says "in total" or "together", the words are about the whole list."""
     total = cue("total").search(words)
-    return re.sub(r"[^,;。\n()|–—-]{0,40}\Z", "", words[: total.start()]) if total else words
+    return (
+        re.sub(r"(?:(?!\. )[^,;。\n()|–—-]){0,40}\Z", "", words[: total.start()])
+        if total
+        else words
+    )
 
 
 def _credit_from_headings(songs: list[Song], context: Context, names: Names) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from truetrack.contrast.auditor.cues import cue
@@ -22,23 +23,20 @@ class _Cell(NamedTuple):
 
 
 def table_rows(text: str) -> Iterator[Mention]:
-    lines = (line for line in re.finditer(r"^.*\w.*$|^$", text, re.MULTILINE) if line[0].strip())
-    for divider, block in groupby(lines, _Divider()):
+    for divider, block in groupby(_divided_lines(text), key=itemgetter(0)):
         if divider:
-            rows = [_cells(line, divider) for line in block]
+            rows = [_cells(line, divider) for _, line in block]
             yield from _by_row(text, rows) or _by_column(text, rows)
 
 
-class _Divider:
-    """That of the line above for as long as it lasts, since a cell may hold another."""
-
-    current = ""
-
-    def __call__(self, line: re.Match[str]) -> str:
-        plainer = _DIVIDERS[: _DIVIDERS.index(self.current)] if self.current == "," else []
-        found = (d for d in (*plainer[:2], self.current, *_DIVIDERS) if d and re.search(d, line[0]))
-        self.current = next(found, "")
-        return self.current
+def _divided_lines(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Bars and tabs always divide cells. Failing those, what divided the line above still does."""
+    divider = ""
+    for line in re.finditer(r"^.*$", text, re.MULTILINE):
+        if re.search(r"\w", line[0]):  # Rules and empty lines are passed over.
+            likely = (*_DIVIDERS[:2], divider, *_DIVIDERS[2:])
+            divider = next((mark for mark in likely if mark and re.search(mark, line[0])), "")
+            yield divider, line
 
 
 def _cells(line: re.Match[str], divider: str) -> list[_Cell]:
