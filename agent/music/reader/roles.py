@@ -89,7 +89,7 @@ def _looks_like_a_sum(q: Quantity, in_force: Limits) -> bool:
 
 def _looks_like_a_count(q: Quantity, others: list[Quantity]) -> bool:
     follows_length = any(other.kind == "length" and other.clause is q.clause for other in others)
-    lead = q.clause.beside(q.first, -1, ("filler", "bound", "target"))
+    lead = q.clause.beside(q.first, -1, ("filler", "bound", "target", "range"))
     is_asked = lead.has("want", "more", "keep", "style", "edge") or q.after.has("style", "mood")
     # Chinese counts with a measure word, so a bare numeral, unless 俩 or 仨, is something else.
     is_asked = is_asked and not (q.first.is_chinese and not q.first.cues.get("number"))
