@@ -32,8 +32,8 @@ _BEFORE = re.compile(
     re.VERBOSE,
 )
 _AFTER = re.compile(
-    rf"""[* ]* (?P<dash>[-–—|/·]+)? (?P<link>[* (,:]* (?:from[ ]|来自|出自|是)?)
-         (?P<name> {_ARTIST} (?![ ]?[a-z]|\**:) | [{HAN}·]{{2,10}}? (?=的|[^{HAN}:]|$) )
+    rf"""[* ]* (?P<dash>[-–—|/·]+(?:[ ]")?)? (?P<link>[* (,:]* (?:from[ ]|来自|出自|是)?)
+         (?P<name> {_ARTIST} (?![ ]?[a-z]|\**:) | [{HAN}·]{{1,10}}? (?=的|[^{HAN}:]|$) )
          (?!的?[* ]*[《「“] | ['’]s)  # That would be the next title's artist.""",
     re.VERBOSE,
 )
