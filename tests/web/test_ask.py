@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from catalog_data import Filters
+from catalog_data.money import format_money
 from tests.scripted import calls, refuses, says
 from tests.web.driving import CALL, PROSE, REQUEST, ask, both_sides
 
@@ -29,7 +30,7 @@ def open_panel(page, name):
 def held():
     """A reply that is not given until the test ends."""
     release = threading.Event()
-    yield lambda request: release.wait(60) and PROSE
+    yield lambda request: release.wait(600) and PROSE
     release.set()
 
 
@@ -81,6 +82,24 @@ def test_nothing_overflows_a_phone(site):
     expect(page.locator("#plot")).to_be_visible()
 
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
+def test_a_phone_shows_every_tab(site, locale):
+    page = site.start().visitor(locale, width=360)
+
+    for tab in page.locator("nav button").all():
+        expect(tab).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_total_is_said_once(site):
+    page = site.start().visitor()
+
+    ask(page)
+
+    total = format_money(site.app.catalog.search(JAZZ).total_price, "CNY")
+    expect(page.locator("#sealed .total b")).to_have_text(total)
+    expect(page.locator("#sealed .said")).not_to_contain_text(total)
 
 
 def test_the_shortlist_outlasts_a_refresh_and_a_restart(site):
