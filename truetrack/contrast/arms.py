@@ -32,6 +32,8 @@ class Arm:
     summary: dict[Language, str]
     rules: tuple[dict[Language, str], ...]
     """Its own, after those of the arm that it extends."""
+    task: dict[Language, str]
+    """In place of the shared task, for a language in which that serves the arm badly."""
     ending: Literal["sealed", "tools"] | None
     """How the agent's loop ends; an arm with none has only a prompt."""
 
@@ -40,7 +42,9 @@ def _load_arm(name: str) -> Arm:
     data = tomllib.loads((files(__package__) / "prompts" / f"{name}.toml").read_text("utf-8"))
     inherited = _load_arm(data["extends"]).rules if "extends" in data else ()
     rules = (*inherited, data["rules"]) if "rules" in data else ()
-    return Arm(name, data["label"], data["summary"], rules, data.get("ending"))
+    return Arm(
+        name, data["label"], data["summary"], rules, data.get("task", {}), data.get("ending")
+    )
 
 
 ARMS = {name: _load_arm(name) for name in ("v1", "v2", "v3", "v4", "pasted", "tools", "sealed")}
@@ -105,8 +109,9 @@ async def answer(
         size = SMALL if model.small else LARGE
         said = [(turn.request, turn.text) for turn in earlier if turn.status == "prose"]
         rules = [rule[language] for rule in ARMS[arm].rules]
+        task = ARMS[arm].task.get(language)
         prompt = await to_thread(
-            build_prompt, rules, text, said, visit.catalog, stated, language, size
+            build_prompt, rules, task, text, said, visit.catalog, stated, language, size
         )
         return await _write(chat, prompt, size.max_tokens, model.timeout, language, on_text)
 

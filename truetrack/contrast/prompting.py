@@ -33,6 +33,7 @@ LARGE = Size(songs=5, most_songs=20, pasted_tokens=8000, earlier_turns=6, max_to
 
 def build_prompt(
     rules: Sequence[str],
+    own_task: str | None,
     request: str,
     earlier: Sequence[tuple[str, str]],
     catalog: Catalog,
@@ -41,7 +42,7 @@ def build_prompt(
     size: Size,
 ) -> list[Message]:
     words = _TASK[language]
-    template = "\n".join(filter(None, [words["role"], *rules, words["task"]]))
+    template = "\n".join(filter(None, [words["role"], *rules, own_task or words["task"]]))
     slots = _example(catalog, language) if "{example_row}" in template else {}
     if "{rows}" in template:
         slots["rows"] = _pasted_rows(catalog, stated, language, size.pasted_tokens)
