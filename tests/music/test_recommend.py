@@ -3,7 +3,10 @@ import json
 import httpx
 import pytest
 
+from agent.music.prompting import PROMPTS
 from agent.music.recommend import recommend, try_call, warm
+from agent.music.tools import registry
+from agent.parsing import read_text
 from catalog_data import Filters
 from tests.scripted import ScriptedModel, calls, refuses, says, tool_call
 
@@ -281,3 +284,12 @@ async def test_the_embedded_model_sees_the_request_when_it_corrects_a_call(visit
     assert model.requests[0]["messages"][-3]["content"] == REQUEST
     assert "bpm_min=" in model.requests[0]["grammar"]
     assert (answer.filters, "bpm_min" in answer.settled) == (Filters(**RIGHT), False)
+
+
+@pytest.mark.parametrize("prompt", ["aided", "unaided"])
+def test_the_examples_give_arguments_in_the_order_that_the_grammar_allows(prompt):
+    signatures = registry.signatures()
+    for _, written in PROMPTS[prompt]["examples"]:
+        [call], _ = read_text(written, signatures)
+
+        assert list(call.arguments) == [k for k in signatures[call.name] if k in call.arguments]
