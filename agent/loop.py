@@ -57,14 +57,14 @@ class Agent:
         context: Any = None,
         ending: Ending = "tools",
         grammar: str | None = None,
-        write_up: str = "",
+        write_up: Callable[[list[Result]], str] = lambda results: "",
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
     ) -> Run:
         """Answer one request. A failing model is an outcome, not an exception; cancel to stop.
 
         `context` goes to the tools, unseen by the model. `grammar` binds the turns that choose a
-        call. `write_up` is an instruction sent with the results, and `on_text` streams the answer.
+        call. `write_up` words an instruction to go with the results. `on_text` streams the answer.
         """
         if self.protocol not in ("auto", *get_args(CallProtocol)) or ending not in get_args(Ending):
             raise UsageError("Use protocol auto, native, json or dsl, and ending tools or sealed.")
@@ -107,7 +107,7 @@ class _Request:
     deadline: float
     ending: Ending
     grammar: str | None
-    write_up: str
+    write_up: Callable[[list[Result]], str]
     max_tokens: int | None
     on_text: Callable[[str], None] | None
     retries: Retries = field(default_factory=Retries)
@@ -135,7 +135,8 @@ class _Request:
             if succeeded and self.ending == "sealed":
                 return "called"
             self.writing_up = succeeded
-            self.conversation.observe(completion, observations, self.write_up if succeeded else "")
+            note = self.write_up(self.executor.results) if succeeded else ""
+            self.conversation.observe(completion, observations, note)
         return "out_of_turns"
 
     async def think(self) -> tuple[Completion, Reading]:

@@ -43,7 +43,9 @@ def calls_on_offer(reading: Reading) -> list[str]:
         call_text("search_catalog", {k: v for limits in choice for k, v in limits.items()})
         for choice in islice(doubts, MOST_READINGS if reading.may_search else 0)
     ]
-    replies = [call_text("reply", {"kind": kind}) for kind in reading.replies]
+    # However many limits are settled, whether to search at all stays the model's choice.
+    kinds = reading.replies or (["unclear"] if any(f.plain for f in reading.findings) else [])
+    replies = [call_text("reply", {"kind": kind}) for kind in kinds]
     return list(dict.fromkeys(searches + replies))
 
 

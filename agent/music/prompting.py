@@ -44,9 +44,9 @@ def prompt_for(request: Request, *, takes_grammar: bool, narrowed: bool = True) 
     return Prompt(_messages("aided", {}, [glossed]), grammar)
 
 
-def write_up(request: Request) -> str:
+def write_up(request: Request, has_tracks: bool) -> str:
     language = PROMPTS["write_up"]["languages"][request.language]
-    return _fill(PROMPTS["write_up"]["instruction"], language=language)
+    return _fill(PROMPTS["write_up"]["tracks" if has_tracks else "none"], language=language)
 
 
 def _fill(template: str, **values: object) -> str:

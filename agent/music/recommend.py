@@ -79,7 +79,7 @@ async def recommend(
         context=request,
         ending=ending,
         grammar=prompt.grammar,
-        write_up=write_up(request),
+        write_up=lambda results: write_up(request, any(r.value.tracks for r in results)),
         on_text=on_text,
     )
     answer = _conclude(run, request)

@@ -53,7 +53,7 @@ async def test_a_direct_reply_takes_one_turn():
 async def test_a_call_is_followed_by_a_streamed_answer(first, protocol):
     usage = {"prompt_tokens": 30, "completion_tokens": 5}
     model, pieces = ScriptedModel(first, says("Take an umbrella.", usage=usage)), []
-    done = await run(model, write_up="One line.", on_text=pieces.append)
+    done = await run(model, write_up=lambda results: "One line.", on_text=pieces.append)
     assert (done.outcome, done.text, "".join(pieces)) == ("replied", *["Take an umbrella."] * 2)
     assert len(pieces) > 1
     assert [result.value for result in done.results] == ["rain in Oslo"]

@@ -148,7 +148,7 @@ async def test_the_embedded_model_writes_only_what_is_open(visit):
 
     answer = await recommend(REQUEST, visit, model.client)
 
-    assert model.requests[0]["grammar"] == 'root ::= "search_catalog()"'
+    assert model.requests[0]["grammar"].startswith('root ::= "search_catalog()" | "reply(')
     assert answer.filters == Filters(**RIGHT)
     assert answer.settled == ["styles", "bpm_min", "bpm_max", "budget"]
 

@@ -16,6 +16,10 @@ LONGEST_PHRASE = 9
 LONGEST_CLAUSE = 60
 """In tokens. No clause that a person writes is longer, and the rules are quadratic within one."""
 STOPS = set(",.;!?\n。()|…")
+# "1 500 yuan" and "12 000" are one number each, but "5 120 BPM tracks" has two.
+_SPACED_THOUSANDS = re.compile(
+    r"(?<![\d.,:-])(\d{1,2}) (?=000\b|\d{3} ?(?:yuan|rmb|cny|元|块))", re.I
+)
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
 _WEAK = {"setting", "session", "filler", "everyday", "loose", "wish", "music", "track", "chat"}
@@ -81,7 +85,7 @@ class Clause(list[Token]):
 def normalise(text: str) -> str:
     # A full-width comma parts two numbers; NFKC would make it a thousands separator.
     text = text.replace("，", ", ").replace("’", "'").encode("utf-8", "replace").decode("utf-8")
-    return unicodedata.normalize("NFKC", text)
+    return _SPACED_THOUSANDS.sub(r"\1,", unicodedata.normalize("NFKC", text))
 
 
 def atoms_of(text: str) -> list[re.Match[str]]:
