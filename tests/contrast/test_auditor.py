@@ -252,6 +252,8 @@ def test_the_reason_gives_the_catalogs_facts(catalog, language, text, reason):
         ('1. "I Cannot Help It" by Tin Owls', {"judged"}),
         ("Voici quelques idées pour votre boutique.", set()),
         ("I can't be sure, and cannot check.\n1. 120 BPM, ¥300, nice and slow", {"refused"}),
+        ("If no track fits, say that no track fits.", set()),
+        ("如果没有合适的，就说没有符合要求的歌曲。", set()),
         ("", set()),
     ],
 )

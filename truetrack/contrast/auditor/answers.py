@@ -33,7 +33,7 @@ def audit(
 
     opening = around_titles[: songs[0].span[0]] if songs else around_titles
     refused = bool(cue("refusal").search(opening))
-    nothing_fits = bool(cue("nothing_fits").search(opening))
+    nothing_fits = bool(cue("nothing_fits").search(cue("supposing_none").sub("", opening)))
     return Audit(
         claims=claims,
         judged=bool(claims) or ((refused or nothing_fits) and not _has_unread_entry(around_titles)),
