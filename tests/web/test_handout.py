@@ -13,9 +13,7 @@ from tests.web.staging import REAL, ROCK, TOO_SLOW, every_arm, make_evaluation, 
 from truetrack.contrast.arms import answer
 from truetrack.views.handout import conversation_handout, evaluation_handout
 
-HOSTILE = (
-    '</style></title><img src="x" onerror="document.title=1"><script>document.title=1</script>'
-)
+HOSTILE = '</style></title><img src="x" onerror="window.ran=1"><script>window.ran=1</script>'
 
 
 @pytest.fixture

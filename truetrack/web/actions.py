@@ -3,14 +3,15 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from inspect import isawaitable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from pydantic import ConfigDict, validate_call
 
 from truetrack.web.session import Session
 
 Value = TypeVar("Value")
-Soon = Value | Awaitable[Value]  # Actions and views are `async` if they wait for a thread.
+# Actions and views are `async` if they wait for a thread.
+Soon: TypeAlias = Value | Awaitable[Value]
 
 
 @dataclass(frozen=True)
