@@ -56,14 +56,14 @@ class Agent:
         *,
         context: Any = None,
         ending: Ending = "tools",
-        grammar: str | None = None,
+        grammars: Sequence[str] = (),
         write_up: Callable[[list[Result]], str] = lambda results: "",
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
     ) -> Run:
         """Answer one request. A failing model is an outcome, not an exception; cancel to stop.
 
-        `context` goes to the tools, unseen by the model. `grammar` binds the turns that choose a
+        `context` goes to the tools, unseen by the model. `grammars` bind the turns that choose a
         call. `write_up` words an instruction to go with the results. `on_text` streams the answer.
         """
         if self.protocol not in ("auto", *get_args(CallProtocol)) or ending not in get_args(Ending):
@@ -76,7 +76,7 @@ class Agent:
             protocol=ProtocolChoice(self.protocol, self.model),
             deadline=start + self.timeout,
             ending=ending,
-            grammar=grammar,
+            grammars=grammars,
             write_up=write_up,
             max_tokens=max_tokens,
             on_text=on_text,
@@ -106,7 +106,7 @@ class _Request:
     protocol: ProtocolChoice
     deadline: float
     ending: Ending
-    grammar: str | None
+    grammars: Sequence[str]
     write_up: Callable[[list[Result]], str]
     max_tokens: int | None
     on_text: Callable[[str], None] | None
@@ -155,11 +155,12 @@ class _Request:
     async def ask(self) -> tuple[Completion, Reading]:
         protocol = self.protocol.current
         sent = self.conversation.under(self.agent.instructions, self.manual(protocol))
+        *_, grammar = None, *self.grammars[: len(self.trace) + 1]  # The last serves later turns.
         start = time.perf_counter()
         completion = await self.agent.model.complete(
             sent,
             tools=self.agent.registry.schemas() if protocol == "native" else None,
-            grammar=None if self.writing_up else self.grammar,
+            grammar=grammar if not self.writing_up else None,
             max_tokens=self.max_tokens,
             on_text=self.on_text if self.writing_up else None,  # A call is not for the user's eyes.
             deadline=self.deadline,

@@ -1,6 +1,7 @@
 """What the model is sent for one request."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import islice
@@ -24,7 +25,7 @@ LONGEST_NAME = 40
 @dataclass(frozen=True)
 class Prompt:
     messages: list[Message]
-    grammar: str | None = None
+    grammars: Sequence[str] = ()
 
 
 def prompt_for(request: Request, *, takes_grammar: bool, narrowed: bool = True) -> Prompt:
@@ -35,13 +36,14 @@ def prompt_for(request: Request, *, takes_grammar: bool, narrowed: bool = True) 
     if request.reading is None:
         asked = [*_state(request.visit, titles=0), request.text]
         return Prompt(
-            _messages("unaided", _menu(catalog, EMBEDDED_MENU), asked), any_call(registry)
+            _messages("unaided", _menu(catalog, EMBEDDED_MENU), asked), [any_call(registry)]
         )
     if not narrowed:  # Under the same prefix, which is warm.
-        return Prompt(_messages("aided", {}, [request.text]), any_call(registry))
+        return Prompt(_messages("aided", {}, [request.text]), [any_call(registry)])
     glossed = f"{request.reading.gloss} {_settled(request.reading)}".strip()
-    grammar = one_of(calls_on_offer(request.reading))
-    return Prompt(_messages("aided", {}, [glossed]), grammar)
+    calls = calls_on_offer(request.reading)
+    # Sent back, the small model only repeats itself, so its second menu is the likeliest call.
+    return Prompt(_messages("aided", {}, [glossed]), [one_of(calls), one_of(calls[:1])])
 
 
 def write_up(request: Request, has_tracks: bool) -> str:

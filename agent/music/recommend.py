@@ -78,7 +78,7 @@ async def recommend(
         prompt.messages,
         context=request,
         ending=ending,
-        grammar=prompt.grammar,
+        grammars=prompt.grammars,
         write_up=lambda results: write_up(request, any(r.value.tracks for r in results)),
         on_text=on_text,
     )
@@ -120,7 +120,7 @@ async def warm(model: ChatModel, catalog: Catalog) -> None:
     if model.takes_grammar:
         request = Request(text, "en", Visit(catalog), [], reading)
         prompt = prompt_for(request, takes_grammar=True)
-        await model.complete(prompt.messages, grammar=prompt.grammar)
+        await model.complete(prompt.messages, grammar=prompt.grammars[0])
 
 
 async def try_call(

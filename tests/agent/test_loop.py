@@ -118,7 +118,7 @@ async def test_a_forced_protocol_does_not_fall_back():
 
 async def test_a_grammar_binds_the_call_and_not_the_write_up():
     model = ScriptedModel(says("forecast('Oslo')"), says("Rain."), takes_grammar=True)
-    await run(model, grammar="root ::= call")
+    await run(model, grammars=["root ::= call"])
     assert [request.get("grammar") for request in model.requests] == ["root ::= call", None]
     assert "- forecast(city)" in model.requests[0]["messages"][0]["content"]
 

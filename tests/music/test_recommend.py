@@ -153,6 +153,15 @@ async def test_the_embedded_model_writes_only_what_is_open(visit):
     assert answer.settled == ["styles", "bpm_min", "bpm_max", "budget"]
 
 
+async def test_the_embedded_model_is_not_offered_a_rejected_reply_again(visit):
+    model = embedded('reply(kind="unclear")', "search_catalog()")
+
+    answer = await recommend(REQUEST, visit, model.client)
+
+    assert model.requests[1]["grammar"] == 'root ::= "search_catalog()"'
+    assert (answer.status, answer.model_calls) == ("tracks", 2)
+
+
 async def test_the_embedded_model_decides_what_the_reader_cannot(visit):
     model = embedded("search_catalog(bpm_max=110)")
 
