@@ -24,7 +24,9 @@ def request_for(budget: int) -> str:
 
 def _reply(request: dict[str, Any]) -> dict[str, Any]:
     """Both sides repeat the request's budget, which tells whose answer it is."""
-    budget = int(re.findall(r"yearly budget (\d+)", request["messages"][-1]["content"])[-1])
+    # After a search that timed out, the last message is the error and not the request.
+    asked = [message["content"] for message in request["messages"] if message["role"] == "user"]
+    budget = int(re.findall(r"yearly budget (\d+)", " ".join(asked))[-1])
     if not request.get("tools"):
         return {"content": f'1. "Tune {budget}" by The Paper Lanterns, 120 BPM'}
     arguments = json.dumps({"style": "Jazz", "budget": budget})
