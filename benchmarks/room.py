@@ -52,11 +52,13 @@ class Room:
     async def _visit(self, key: str, chance: random.Random) -> None:
         await self._act(key, "open")
         mine: dict[str, None] = {}
+        asked = set()
         for _ in range(REQUESTS_A_VISIT):
             await asyncio.sleep(chance.uniform(*PAUSE_SECONDS))
             if time.monotonic() > self.end:
                 return
             budget, start = next(self.budgets), time.monotonic()
+            asked.add(str(budget))
             page = await self._act(key, "ask.send", text=request_for(budget))
             while page["busy"]:
                 page = await self._act(key, "wait")
@@ -67,8 +69,10 @@ class Room:
             mine[track] = None
             page = await self._act(key, "shortlist.add", track=track)
             [kept] = page["memory"]["shortlists"].values()
-            if {sealed, other} != {str(budget)} or [id for id, _ in kept] != list(mine):
+            if {sealed, other} - asked or [id for id, _ in kept] != list(mine):
                 self.crossings += 1
+            elif {sealed, other} != {str(budget)}:
+                self.errors["a failed answer left the earlier list"] += 1
 
     async def _act(self, key: str, name: str, **arguments: str) -> Any:
         call = {"component_id": self.component, "fn_name": "act", "session_hash": key}
