@@ -21,6 +21,8 @@ ROWS = """id,title,artist,style,bpm,price
 10,雾中灯塔,纸飞机乐队,Rock,145,260
 11,青石小巷,半夏合唱团,Folk,79,90
 12,后来,半夏合唱团,Pop,101,130
+13,晚潮 (Evening Tide),半夏合唱团,Folk,70,50
+14,晚潮,纸飞机乐队,Rock,150,80
 """
 OK, ABSENT, WRONG, BREAKS = "ok", "not_in_catalog", "wrong_facts", "breaks_limit"
 

@@ -13,6 +13,7 @@ from truetrack.contrast.auditor.markup import Readable, readable
 from truetrack.contrast.auditor.names import same_artist
 from truetrack.contrast.auditor.readings import Song
 from truetrack.contrast.auditor.songs import find_songs
+from truetrack.contrast.auditor.spellings import glosses, tight_hyphens
 from truetrack.contrast.auditor.verdicts import VERDICTS, Audit, Claim
 
 MAX_CHARACTERS = 20_000
@@ -26,6 +27,8 @@ def audit(
     if len(text) > MAX_CHARACTERS:
         return Audit()
     plain = readable(text)
+    for respell in (glosses, tight_hyphens):
+        plain = plain.edited(respell(plain.text, catalog))
     songs, around_titles = find_songs(plain.text, catalog)
     judge = Judge(catalog, filters, language)
     judged = [_claim(repeats, text, plain, judge) for repeats in _by_song(songs)]

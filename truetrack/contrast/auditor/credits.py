@@ -37,6 +37,11 @@ _AFTER = re.compile(
          (?!的?[* ]*[《「“] | ['’]s)  # That would be the next title's artist.""",
     re.VERBOSE,
 )
+_A_SONG_OF = rf"(?i:an?|the) (?P<name>{_ARTIST}) (?:song|track|tune|single|hit)\b"
+_MAKER_AFTER = re.compile(rf"[* ,(–—-]*(?:(?:which )?is )?{_A_SONG_OF}")
+_MAKER_BEFORE = re.compile(rf"\b{_A_SONG_OF}[* ]+$")
+# "A Tin Owls song" names a band; "a Sunday Morning song" and "a Delta Blues song" do not.
+_PLURAL_NAME = re.compile(r"\D+ \D+[^aisu]s(?<!Blues)(?<!ties)")
 
 
 def credits_around(text: str, start: int, end: int, *, line_start: int) -> Iterator[Credit]:
@@ -44,6 +49,8 @@ def credits_around(text: str, start: int, end: int, *, line_start: int) -> Itera
     lead = text[max(line_start, start - _REACH) : start]
     if stated := _STATED.match(text, end, end + _REACH):
         yield Credit(stated["name"] or stated["chinese"], "stated")
+    if maker := _MAKER_AFTER.match(text, end, end + _REACH) or _MAKER_BEFORE.search(lead):
+        yield Credit(maker["name"], "slot" if _PLURAL_NAME.fullmatch(maker["name"]) else "beside")
     if after := _AFTER.match(text, end, end + _REACH):
         heads_line = (
             not lead.strip("* ")

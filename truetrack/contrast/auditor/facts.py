@@ -124,6 +124,10 @@ def read_each(text: str, count: int, is_style: Callable[[str], bool]) -> list[Fa
     if len(parts := cue("in_turn").split(text)[1:]) == count:
         return [read_facts(part, is_style) for part in parts]
     stated = [*_FIGURES.finditer(SENTENCE_END.split(text)[0])]
+    if len(stated) == 1 and not _is_limit(only := stated[0]):
+        each = cue("each_before").search(text, 0, only.start())
+        if each or cue("each_after").match(text[only.end() :].lstrip()):
+            return [read_facts(only.string, is_style) for _ in range(count)]
     in_turn = len(stated) == count and all(
         _kind(first) == _kind(second) and _PAIRED.fullmatch(text, first.end(), second.start())
         for first, second in pairwise(stated)
@@ -153,6 +157,7 @@ def _kind(found: re.Match[str]) -> str:
 
 def _is_limit(found: re.Match[str]) -> bool:
     before = found.string[max(0, found.start() - 24) : found.start()]
+    before = re.sub(r"\n[ >]+", "\n", before)  # A block quote's mark is no "more than".
     return bool(_LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(found.string, found.end()))
 
 

@@ -193,6 +193,8 @@ def _share_out(series: list[Song], context: Context, names: Names) -> None:
         last = series[-1]
         rest = context.text[last.mention.end : context.description_end(last.mention)]
         rest = rest.partition("□")[0]
+        if cue("jointly").match(rest.lstrip("* ")) and not series[0].facts.price:
+            last.facts.price = None
         for song, facts in zip(series, read_each(rest, len(series), names.is_style), strict=False):
             song.facts = facts
         if re.match(r"[* ,(]*(?:(?:both|all) (?:by|from) |[都均])", rest):
