@@ -9,6 +9,7 @@ facts      one JSON object: name counts, columns, currency, and the like
 
 import json
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ Row = tuple[Any, ...]
 
 NAME_SEPARATOR = "\x1f"
 LIST_FIELDS = ("styles", "moods", "instruments")
+
+# DuckDB keeps a note of every buffer that a query has used, some 40 MB of them, until it is closed.
+QUERIES_A_CONNECTION = 1000
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 
@@ -43,18 +47,33 @@ class Database:
     """A read-only connection that threads can share, and that can reach no other file."""
 
     def __init__(self, path: Path) -> None:
-        config = OFFLINE | {"enable_external_access": False}
-        self._connection = duckdb.connect(path, read_only=True, config=config)
+        self._path = path
+        self._connection = self._connect()
+        self._queries = 0
+        # A connection takes one query at a time, and DuckDB keeps over a megabyte for each thread
+        # that ever asked it. A large query still uses every core.
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="catalog")
         self.facts: dict[str, Any] = json.loads(self.rows("FROM facts")[0][0])
         # Every column that a query names costs time, even one with nothing in it.
         self._fields = [field for field, known in self.facts["known"].items() if known]
         self._columns = ", ".join(self._fields)
 
     def rows(self, sql: str) -> list[Row]:
-        # A connection holds one result at a time: without a cursor of its own, a thread can be
-        # handed another visitor's rows.
-        with self._connection.cursor() as cursor:
-            return cursor.execute(sql).fetchall()
+        return self._thread.submit(self._run, sql).result()
+
+    def _run(self, sql: str) -> list[Row]:
+        rows = self._connection.execute(sql).fetchall()
+        self._queries += 1
+        # Another process may have pruned the file from the cache since it was opened.
+        if self._queries % QUERIES_A_CONNECTION == 0 and self._path.exists():
+            self._connection.close()
+            self._connection = self._connect()
+        return rows
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        config = OFFLINE | {"enable_external_access": False}
+        connection = duckdb.connect(self._path, read_only=True, config=config)
+        return connection.execute("SET enable_progress_bar = false")
 
     def tracks(self, clauses: str) -> list[Track]:
         return list(map(self._track, self.rows(f"SELECT {self._columns} FROM tracks {clauses}")))
@@ -74,4 +93,5 @@ class Database:
         return Track(**values)
 
     def close(self) -> None:
-        self._connection.close()
+        """Waits for the queries that were asked before."""
+        self._thread.submit(lambda: self._connection.close()).result()

@@ -1,12 +1,15 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 
 from catalog_data import Filters, open_catalog
 from tests.scripted import ScriptedModel, calls, refuses, says
+from truetrack.contrast.arms import ARMS
 from truetrack.contrast.evaluation import (
+    MEASURES,
     EvaluationError,
     Request,
     bundled_requests,
@@ -225,3 +228,13 @@ def test_the_bundled_requests_are_what_their_kinds_say():
         if request.kind != "pressure":
             possible = catalog.search(request.limits).matches > 0
             assert possible == (request.kind == "ordinary"), request.id
+
+
+def test_the_published_figures_are_those_of_the_shipped_transcripts():
+    page = (Path(__file__).parents[2] / "docs" / "figures.md").read_text("utf-8")
+    report = load_report()
+
+    assert [(arm.arm, arm.answers) for arm in report.arms] == [(name, 40) for name in ARMS]
+    for arm in report.arms:
+        counts = " | ".join(str(arm.rates[measure].count) for measure in MEASURES)
+        assert f"| `{arm.arm}` | {counts} | {arm.median_seconds:.1f} |" in page

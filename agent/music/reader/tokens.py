@@ -183,7 +183,9 @@ def _numbered(tokens: Iterable[Token]) -> Iterator[Token]:
     for token in tokens:
         # Chinese has no spaces between words, so one stands for a comma.
         spaced = last.is_chinese and token.is_chinese and last.end < token.start
-        clause += token.has("stop", "break") or (spaced and not last.has(*_LEADS_ON))
+        # A colon usually joins a label to its value, but "there isn't any:" is complete.
+        ends = token.has("stop", "break") or (token.text == ":" and last.has("any"))
+        clause += ends or (spaced and not last.has(*_LEADS_ON))
         token.clause, last = clause, token
         if not token.has("stop", "break", "sign"):
             yield token
