@@ -1,6 +1,6 @@
 """The auditor's precision and recall on labelled answers, and its time on a million tracks.
 
-    python benchmarks/auditor.py ANSWERS.jsonl CATALOG.csv [--tracks 1000000]
+    python -m benchmarks.auditor ANSWERS.jsonl CATALOG.csv [--tracks 1000000]
 
 Each line of ANSWERS has `id`, `text`, `filters`, and `claims`: a `title` and a `verdict` for every
 song that the text puts forward. A claim is right when both agree.

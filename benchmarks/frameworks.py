@@ -1,7 +1,7 @@
 """The agent beside LangChain and pydantic-ai: CPU time for one request, and time to answer.
 
     pip install -e ".[peers]"
-    python benchmarks/frameworks.py
+    python -m benchmarks.frameworks
 
 All get the same tool and the same scripted server, which runs in a process of its own so that its
 work is not counted. The tool returns fixed rows, so the search is not counted either. A row with
