@@ -12,7 +12,7 @@ class Endpoint(BaseModel):
 
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
-    base_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     model: str | None = None
     api_key: SecretStr | None = None
 
@@ -27,15 +27,15 @@ class Settings(BaseSettings, Endpoint):
     models: list[Endpoint] = []
     """Further models for the page to switch between, each with its own key."""
     protocol: Literal["auto", "native", "json", "dsl"] = "auto"
-    timeout: float = Field(120.0, gt=0)
-    max_tokens: int = Field(2048, gt=0)
+    timeout: float = Field(default=120.0, gt=0)
+    max_tokens: int = Field(default=2048, gt=0)
     """For one call to a server. Roomy, because reasoning is paid for out of it."""
-    temperature: float | None = Field(None, ge=0)
+    temperature: float | None = Field(default=None, ge=0)
     recordings: Path | None = None
 
     host: str | None = None
-    port: int | None = Field(None, ge=0, le=65535)
-    rate_limit: int = Field(20, gt=0)
+    port: int | None = Field(default=None, ge=0, le=65535)
+    rate_limit: int = Field(default=20, gt=0)
     """Model answers a minute for one visitor of a public page."""
-    total_rate_limit: int = Field(600, gt=0)
+    total_rate_limit: int = Field(default=600, gt=0)
     """Model answers an hour for all visitors of a public page."""

@@ -65,9 +65,10 @@ class EmbeddedModel(Model):
 
     async def _ready_server(self) -> EmbeddedServer:
         while not self.state.failure:
-            server = self._server if self.state.phase == "ready" else None
-            if server and await asyncio.to_thread(server.responds):
-                return server
+            if self.state.phase == "ready" and (server := self._server):
+                is_up: bool = await asyncio.to_thread(server.responds)
+                if is_up:
+                    return server
             await asyncio.sleep(0.05)
         raise self.state.failure
 
