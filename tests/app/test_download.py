@@ -91,9 +91,12 @@ def test_a_full_disk_is_named_with_the_way_out(hub, monkeypatch):
 
 
 def test_another_family_is_refused_before_its_weights_are_fetched(hub):
+    steps = []
+
     with pytest.raises(EmbeddedError, match="Only SmolLM2"):
-        fetch_model("band/models")
+        fetch_model("band/models", lambda *step: steps.append(step))
     assert hub == [("config.json", 0)]
+    assert steps == []  # Else the size of this small file would be announced as the model's.
 
 
 @pytest.mark.parametrize(

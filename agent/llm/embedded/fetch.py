@@ -58,7 +58,9 @@ def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None)
 
             files = {}
             for source in SOURCE_FILES:
-                files[source] = _download(repo, source, sources / source, progress)
+                # The size that is announced must be that of the weights, not of a first small file.
+                told = progress if source.endswith(".safetensors") else lambda *_: None
+                files[source] = _download(repo, source, sources / source, told)
                 check_config(files["config.json"])  # Refuse before the gigabytes, not after.
             convert(files, target, partial(progress, "converting"))
             shutil.rmtree(sources, ignore_errors=True)
