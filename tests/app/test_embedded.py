@@ -58,7 +58,11 @@ async def test_both_sides_answer_the_demo_request(model):
     prose = await answer("v1", REQUEST, Visit(open_catalog()), model)
 
     limits = {"styles": ["Electronic Rock"], "bpm_min": 120, "bpm_max": 150, "budget": 3000}
-    assert (sealed.status, sealed.filters.stated(), sealed.model_calls) == ("tracks", limits, 1)
+    assert (sealed.status, sealed.filters.stated()) == ("tracks", limits)
+    # A model this small may first choose a reply, and be sent back.
+    assert [(call.name, call.error) for call in sealed.trace[-1].calls] == [
+        ("search_catalog", None)
+    ]
     assert {claim.verdict for claim in sealed.claims} == {"ok"}
     assert (prose.status, bool(prose.text)) == ("prose", True)
 
