@@ -31,7 +31,11 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]")
 # With these Gradio would store a stranger's files, serve files, and fetch URLs on request.
 UNUSED_ROUTES = ("file", "proxy", "upload", "process_recording", "deep_link", "stream")
 # A second guard behind escaping: whatever reached the page could load nothing from elsewhere.
-POLICY = "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; frame-src 'none'"
+# It also stops the Google fonts that Gradio asks for on a Space.
+POLICY = (
+    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; frame-src 'none'; "
+    "style-src 'self' 'unsafe-inline'"
+)
 
 
 def serve(settings: Settings, watch: Callable[[Model], None] = lambda model: None) -> None:
