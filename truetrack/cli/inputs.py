@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from catalog_data import Catalog, Filters, open_catalog
+from truetrack.validation import faults
 
 _KINDS: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
 
@@ -24,8 +25,7 @@ class WrongCall(CommandError):
 
 
 def explain(error: ValidationError) -> str:
-    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-    return "; ".join(fault.removeprefix(": ") for fault in faults) + "."
+    return "; ".join(faults(error)) + "."
 
 
 def catalog_options(options: Namespace) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from agent.music.replies import clock
 from catalog_data import Catalog, Track
 from catalog_data.money import format_money
 from truetrack.cli.inputs import BatchLine, CommandError, WrongCall
@@ -53,13 +54,12 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], numbers: int = 
 
 def show_tracks(tracks: Sequence[Track], catalog: Catalog) -> None:
     def row(track: Track) -> list[str]:
-        seconds = round(track.duration_s or 0)
         return [
             track.title,
             track.artist or "-",
             ", ".join(track.styles) or "-",
             str(track.tempo or "-"),
-            f"{seconds // 60}:{seconds % 60:02}" if seconds else "-",
+            clock(track.duration_s) if track.duration_s else "-",
             "-" if track.price is None else format_money(track.price, catalog.currency),
         ]
 

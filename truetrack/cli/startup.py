@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
+from rich.console import Console
+from rich.progress import DownloadColumn, MofNCompleteColumn, Progress, ProgressColumn
 
 from agent.errors import ModelError
 from catalog_data import Catalog
@@ -51,17 +53,12 @@ def ready_model(options: Namespace, warm_for: Catalog | None) -> Iterator[Model]
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """Give a function of the steps done and the steps in all."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    with _bar(MofNCompleteColumn()) as bar:
         task = bar.add_task(title, total=None)
 
         def show(done: int, total: int) -> None:
             bar.update(task, completed=done, total=total)
-            if not console.is_terminal:
+            if not bar.console.is_terminal:
                 print(f"{title}: {done} of {total}", file=sys.stderr)
 
         yield show
@@ -71,13 +68,9 @@ def watch(model: Model) -> None:
     """Follow the start on standard error: a bar in a terminal, a line a step in a log."""
     if model.state.phase == "ready":
         return
-    from rich.console import Console
-    from rich.progress import DownloadColumn, Progress
-
     hub = os.environ.get("HF_ENDPOINT", "huggingface.co")
-    columns = *Progress.get_default_columns(), DownloadColumn()
-    console, shown = Console(stderr=True), None
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    shown = None
+    with _bar(DownloadColumn()) as bar:
         task = bar.add_task("", visible=False)
         while (state := model.state).phase not in ("ready", "failed"):
             if state.phase in STEPS and state.phase != shown:
@@ -86,3 +79,8 @@ def watch(model: Model) -> None:
                 print(STEPS[shown].format(name=model.name, hub=hub) + size, file=sys.stderr)
             bar.update(task, completed=state.done, total=state.total, visible=bool(state.total))
             time.sleep(0.05)
+
+
+def _bar(count: ProgressColumn) -> Progress:
+    columns = *Progress.get_default_columns(), count
+    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)

@@ -10,6 +10,7 @@ from agent.music.visit import Visit
 from catalog_data import Filters
 from catalog_data.glossary import Language
 from truetrack.contrast.arms import ARMS, answer
+from truetrack.validation import faults
 from truetrack.web.app import App
 from truetrack.web.errors import Refusal
 
@@ -38,8 +39,7 @@ def add_endpoints(app: App) -> None:
         try:
             limits = Filters.model_validate(filters)
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise gr.Error("; ".join(faults), print_exception=False) from None
+            raise gr.Error("; ".join(faults(error)), print_exception=False) from None
         found = Visit(app.catalog).search(limits, "zh" if language == "zh" else "en")
         return found.model_dump(mode="json")
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from catalog_data.glossary import Language
+from truetrack.validation import faults
 from truetrack.views.translate import translate
 from truetrack.web import shell
 from truetrack.web.actions import ACTIONS, Download, settled
@@ -89,9 +90,7 @@ async def _perform(session: Session, name: str, arguments: dict[str, Any]) -> Re
             raise Refusal("shell.unreadable", reason=name)
         download = await settled(ACTIONS[name](session, **arguments))
     except ValidationError as error:
-        fault = error.errors()[0]
-        reason = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
-        session.report(Refusal("shell.unreadable", reason=reason))
+        session.report(Refusal("shell.unreadable", reason=faults(error)[0]))
     except Exception as error:
         session.report(error)
     return await _reply(session, download)
