@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from catalog_data.glossary import DATA, Language
+from catalog_data.glossary import DATA
+from catalog_data.wording import Language
 
 
 @cache

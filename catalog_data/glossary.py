@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Language = Literal["en", "zh"]
+from catalog_data.wording import Language
+
 DATA = Path(__file__).parent / "data"
 
 _FIRST_CJK = "\u2e80"

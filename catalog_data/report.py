@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict, computed_field
 
 from catalog_data.errors import word
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 FIELDS = (
     *("title", "artist", "styles", "bpm", "price", "currency", "duration_s", "moods"),

@@ -9,7 +9,7 @@ from agent.music.replies import TOGETHER, describe
 from agent.tools import Confirmation
 from agent.trace import Turn
 from catalog_data import Catalog, Filters, SearchResult, Suggestion, Track
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 Status = Literal["tracks", "empty", "chat", "clarify", "error", "prose"]
 

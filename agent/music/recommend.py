@@ -18,7 +18,7 @@ from agent.music.tools import Request, chosen_tracks, registry
 from agent.music.visit import Visit
 from agent.trace import CallProtocol
 from catalog_data import Catalog, Filters
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 MOST_CHARACTERS = 1000
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from agent.errors import ModelError
 from catalog_data import Catalog, Filters, SearchResult, Suggestion
-from catalog_data.glossary import MOODS, STYLES, Language
+from catalog_data.glossary import MOODS, STYLES
 from catalog_data.money import format_money
+from catalog_data.wording import Language
 
 STYLES_NAMED = 8
 TOGETHER = "together"

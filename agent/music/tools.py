@@ -23,7 +23,7 @@ from agent.music.visit import Visit
 from agent.tools import Registry
 from catalog_data import Filters, Track
 from catalog_data.filters import MAX_COUNT
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 registry = Registry()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from agent.music.answer import Answer
 from agent.music.replies import say
 from catalog_data import Catalog, Filters, Track
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 
 @dataclass

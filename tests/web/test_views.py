@@ -15,7 +15,7 @@ from truetrack.contrast.auditor import Audit, Claim
 from truetrack.views.marks import marked
 from truetrack.views.plot import Axis
 from truetrack.views.total import without_total
-from truetrack.views.translate import phrases
+from truetrack.views.translate import WORDS
 from truetrack.web.actions import ACTIONS
 from truetrack.web.errors import Refusal
 from truetrack.web.limits import RateLimits
@@ -31,13 +31,13 @@ def blanks(phrase):
 
 def test_every_phrase_has_both_languages_with_the_same_blanks():
     assert [
-        key for key, said in phrases().items() if blanks(said["en"]) != blanks(said["zh"])
+        key for key, said in WORDS.phrases.items() if blanks(said["en"]) != blanks(said["zh"])
     ] == []
 
 
 def test_templates_name_only_phrases_and_actions_that_exist():
     assert (
-        set(re.findall(r"""\bt\(["'](\w+\.\w+)["'][,) ](?!~)""", TEMPLATES)) - set(phrases())
+        set(re.findall(r"""\bt\(["'](\w+\.\w+)["'][,) ](?!~)""", TEMPLATES)) - set(WORDS.phrases)
         == set()
     )
     assert set(re.findall(r'data-do="(\w+\.\w+)"', TEMPLATES)) - set(ACTIONS) == set()

@@ -19,7 +19,7 @@ from agent.music.visit import Visit
 from agent.parsing import read_text
 from agent.trace import Turn
 from catalog_data import Catalog, Filters
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.contrast.auditor import Audit, Claim, audit, audit_tracks
 from truetrack.contrast.prompting import LARGE, SMALL, build_prompt
 from truetrack.models import Job, Model, Unavailable

@@ -7,7 +7,8 @@ from importlib.resources import files
 from typing import Literal
 
 from catalog_data import Catalog, Filters
-from catalog_data.glossary import STYLES, Language
+from catalog_data.glossary import STYLES
+from catalog_data.wording import Language
 
 _WORDS = tomllib.loads((files(__package__) / "prompts" / "examples.toml").read_text("utf-8"))
 SHOWCASE = Filters(styles=["Electronic Rock"], bpm_min=120, bpm_max=150, budget=3000)

@@ -8,8 +8,9 @@ from importlib.resources import files
 
 from agent.llm import Message
 from catalog_data import Catalog, Filters, Track
-from catalog_data.glossary import STYLES, Language
+from catalog_data.glossary import STYLES
 from catalog_data.money import format_money
+from catalog_data.wording import Language
 
 _TASK = tomllib.loads((files(__package__) / "prompts" / "task.toml").read_text("utf-8"))
 # About one token each: a short run of letters, or any other sign, digits included.

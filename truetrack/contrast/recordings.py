@@ -16,7 +16,7 @@ from agent.music.replies import language_of
 from agent.music.visit import Visit
 from agent.trace import CallProtocol
 from catalog_data import Catalog, open_catalog
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS, answer
 from truetrack.contrast.examples import examples
 from truetrack.models import Job, Model, Unavailable

@@ -10,7 +10,7 @@ from typing import Literal
 
 from agent.llm import ChatModel
 from catalog_data import Catalog
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 _REASONS = tomllib.loads(files(__package__).joinpath("reasons.toml").read_text("utf-8"))
 

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 
 from catalog_data import Catalog, open_catalog
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.contrast.arms import Judged
 from truetrack.contrast.evaluation import MEASURES, Report
 from truetrack.views.render import render, stylesheet

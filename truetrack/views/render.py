@@ -6,8 +6,9 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from agent.music.replies import clock, limit_labels, suggestion_label
-from catalog_data.glossary import MOODS, STYLES, Language
+from catalog_data.glossary import MOODS, STYLES
 from catalog_data.money import format_money
+from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS
 from truetrack.contrast.auditor.verdicts import VERDICTS
 from truetrack.views.marks import marked

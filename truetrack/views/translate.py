@@ -1,24 +1,8 @@
 """The page's own words, in both languages."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-from catalog_data.glossary import Language
+from catalog_data.wording import Wording
 
-
-@cache
-def phrases() -> dict[str, dict[str, str]]:
-    """Every phrase by its key: `title` in `words/ask.toml` is "ask.title"."""
-    return {
-        f"{file.name.removesuffix('.toml')}.{name}": versions
-        for file in files("truetrack.views").joinpath("words").iterdir()
-        for name, versions in tomllib.loads(file.read_text(encoding="utf-8")).items()
-    }
-
-
-def translate(language: Language, key: str, /, **values: object) -> str:
-    """A phrase with its blanks filled. A phrase may have an English singular, for `n` = 1."""
-    versions = phrases()[key]
-    singular = language == "en" and values.get("n") == 1 and "one" in versions
-    return versions["one" if singular else language].format(**values)
+WORDS = Wording(Path(__file__).with_name("words"))
+translate = WORDS.say

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from agent.music.visit import Visit
 from catalog_data import Filters
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS, answer
 from truetrack.validation import faults
 from truetrack.web.app import App

@@ -4,7 +4,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from catalog_data import Catalog
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.contrast.examples import Example, examples
 from truetrack.contrast.recordings import Recording
 from truetrack.models import Model

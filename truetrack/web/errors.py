@@ -1,6 +1,6 @@
 """The one error that a visitor is meant to read."""
 
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.views.translate import translate
 
 

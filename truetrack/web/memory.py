@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ValidationError
 
 from catalog_data import Catalog, Track
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 
 
 class Memory(BaseModel):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.validation import faults
 from truetrack.views.translate import translate
 from truetrack.web import shell

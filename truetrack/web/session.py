@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 from agent.music.visit import Visit
 from catalog_data import Catalog
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.contrast import arms
 from truetrack.contrast.recordings import Recording
 from truetrack.models import Model

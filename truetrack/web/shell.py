@@ -2,7 +2,7 @@
 
 from pydantic import NonNegativeInt
 
-from catalog_data.glossary import Language
+from catalog_data.wording import Language
 from truetrack.views.render import render
 from truetrack.web.actions import action, settled
 from truetrack.web.session import Session

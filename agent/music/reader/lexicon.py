@@ -9,7 +9,8 @@ from importlib.resources import files
 from spellchecker import SpellChecker
 
 from catalog_data import Catalog
-from catalog_data.glossary import MOODS, STYLES, Language, fold
+from catalog_data.glossary import MOODS, STYLES, fold
+from catalog_data.wording import Language
 
 Cues = dict[str, str]
 """What a phrase does, such as {"period": "12"}. A cue with no value has an empty one."""

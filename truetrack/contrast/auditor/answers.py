@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from catalog_data import Catalog, Filters, Track
-from catalog_data.glossary import Language, fold
+from catalog_data.glossary import fold
 from catalog_data.money import total
+from catalog_data.wording import Language
 from truetrack.contrast.auditor.cues import cue
 from truetrack.contrast.auditor.facts import Facts, Figure, states_figure
 from truetrack.contrast.auditor.judge import Judge

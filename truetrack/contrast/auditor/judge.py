@@ -4,8 +4,9 @@ import tomllib
 from importlib.resources import files
 
 from catalog_data import Catalog, Filters, Track
-from catalog_data.glossary import STYLES, Language, fold
+from catalog_data.glossary import STYLES, fold
 from catalog_data.money import format_money
+from catalog_data.wording import Language
 from truetrack.contrast.auditor.facts import Facts
 from truetrack.contrast.auditor.names import same_artist
 from truetrack.contrast.auditor.verdicts import VERDICTS, Claim, Verdict
