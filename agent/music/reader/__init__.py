@@ -11,7 +11,7 @@ intent                     a search, a reply or the shortlist
 request                    these steps in order
 """
 
-from agent.music.reader.reading import Figure, Finding, Limits, Reading, ReplyKind
+from agent.music.reader.reading import Action, Figure, Finding, Limits, Reading, ReplyKind
 from agent.music.reader.request import read
 
-__all__ = ["Figure", "Finding", "Limits", "Reading", "ReplyKind", "read"]
+__all__ = ["Action", "Figure", "Finding", "Limits", "Reading", "ReplyKind", "read"]

@@ -13,6 +13,16 @@ Limits = dict[str, Any]
 ReplyKind = Literal[
     "greeting", "thanks", "help", "about", "terms", "off_topic", "unclear", "start_over"
 ]
+ActionName = Literal["swap", "keep", "more", "add", "remove", "show_shortlist", "credit", "why"]
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something to do with the list shown, or with the shortlist."""
+
+    name: ActionName
+    positions: list[int] = field(default_factory=list)
+    """Rows from 1, of the shortlist for `remove`. Empty if there is no such row."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,11 @@ class Reading:
     carried: Limits = field(default_factory=dict)
     """The limits in force that the request does not start over from."""
     findings: list[Finding] = field(default_factory=list)
+    about: str = ""
+    """The description now in force, in the user's own words."""
+    intent: Literal["search", "action", "reply"] = "search"
+    """The reader's own first choice."""
+    action: Action | None = None
     may_search: bool = True
     replies: list[ReplyKind] = field(default_factory=list)
     """The kinds of reply that it may call for instead, likeliest first."""
@@ -67,6 +82,12 @@ class Reading:
     foreign_sum: str | None = None
     wishes: list[str] = field(default_factory=list)
     """Its words for things that no filter holds."""
+    ignored: list[str] = field(default_factory=list)
+    """Its words that had no effect, as typed."""
+    absent: list[str] = field(default_factory=list)
+    """Names after "like" that the catalog lacks."""
+    no_budget: bool = False
+    """It says "no budget", which is read as no cap, though it may mean no money."""
     spare: list[Figure] = field(default_factory=list)
     unread: bool = False
     """It has words that the reader does not know."""

@@ -7,7 +7,7 @@ from agent.music.reader.follow_up import drop_what_is_replaced, read_changes
 from agent.music.reader.intent import read_intent, rows_to_shortlist
 from agent.music.reader.lexicon import in_english
 from agent.music.reader.names import mark_names, read_names
-from agent.music.reader.reading import Reading
+from agent.music.reader.reading import Action, Reading
 from agent.music.reader.scope import mark_scopes
 from agent.music.reader.terms import read_terms
 from agent.music.reader.tokens import Clause, clauses_of, normalise, tokenise
@@ -21,7 +21,11 @@ LONGEST_GLOSS = 120
 
 
 def read(
-    text: str, catalog: Catalog, in_force: Filters | None = None, shown: Sequence[Track] = ()
+    text: str,
+    catalog: Catalog,
+    in_force: Filters | None = None,
+    shown: Sequence[Track] = (),
+    shortlist: Sequence[Track] = (),
 ) -> Reading:
     """Read a request, given the limits in force and the list that the user is looking at."""
     text = normalise(text)
@@ -49,6 +53,11 @@ def read(
         read_changes(clauses, shown, reading)
         drop_what_is_replaced(clauses, catalog, reading)
         read_intent(clauses, reading)
+    if reading.positions is not None:
+        reading.intent, reading.action = "action", Action("add", reading.positions)
+    elif reading.replies:
+        reading.intent = "reply"
+    reading.ignored = reading.wishes
     reading.gloss = _gloss(text, clauses, reading)
     return reading
 
