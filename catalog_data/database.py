@@ -15,12 +15,12 @@ from typing import Any
 
 import duckdb
 
+from catalog_data.fields import LIST_FIELDS
 from catalog_data.track import Track
 
 Row = tuple[Any, ...]
 
 NAME_SEPARATOR = "\x1f"
-LIST_FIELDS = ("styles", "moods", "instruments")
 
 # DuckDB keeps a note of every buffer that a query has used, some 40 MB of them, until it is closed.
 QUERIES_A_CONNECTION = 1000

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from catalog_data.catalog import Catalog
+from catalog_data.fields import FIELDS
 from catalog_data.money import format_money
 from catalog_data.track import Track
 
@@ -14,8 +15,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 def to_csv(tracks: Sequence[Track], catalog: Catalog) -> bytes:
     """A table for a spreadsheet, which truetrack also reads back as a catalog."""
     price = f"{'sample ' if catalog.sample_prices else ''}price ({catalog.currency}/year)"
-    header = [price if field == "price" else field for field in Track.model_fields]
-    return _csv([header, *(track.model_dump().values() for track in tracks)])
+    header = [price if field == "price" else field for field in FIELDS]
+    return _csv([header, *(track.model_dump(include=set(FIELDS)).values() for track in tracks)])
 
 
 def to_m3u(tracks: Sequence[Track], catalog: Catalog) -> bytes:

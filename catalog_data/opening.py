@@ -15,8 +15,8 @@ from catalog_data.catalog import Catalog
 from catalog_data.database import Database
 from catalog_data.errors import CatalogError
 from catalog_data.glossary import DATA
-from catalog_data.limits import MAX_FILE_BYTES, MAX_UPLOAD_BYTES, MB
 from catalog_data.money import currency_of
+from catalog_data.sizes import MAX_FILE_BYTES, MAX_UPLOAD_BYTES, MB
 
 BUNDLED = DATA / "incompetech.csv"
 MAX_CACHED_FILES = 20

@@ -7,7 +7,8 @@ from catalog_data.wording import Language
 
 FIELDS = (
     *("title", "artist", "styles", "bpm", "price", "currency", "duration_s", "moods"),
-    *("instrumental", "explicit", "instruments", "isrc", "audio_url", "credit", "id"),
+    *("instrumental", "explicit", "instruments", "album", "year", "keywords", "description"),
+    *("isrc", "audio_url", "credit", "id"),
 )
 """What a column can be mapped to."""
 

@@ -1,8 +1,25 @@
 """One row of a catalog."""
 
 import math
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
+
+from catalog_data.wording import Language
+
+Kind = Literal["text", "artist", "names", "tempo", "price", "length", "year", "flag", "link"]
+
+
+class Field(NamedTuple):
+    """What a column of a catalog holds."""
+
+    kind: Kind
+    """How its cells are read."""
+    en: str
+    zh: str
+
+    def label(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
 
 
 class Track(BaseModel):
@@ -10,20 +27,26 @@ class Track(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    id: str
-    title: str
-    artist: str | None = None
-    styles: list[str] = []
-    bpm: float | None = None
-    price: float | None = None
-    duration_s: float | None = None
-    moods: list[str] = []
-    instrumental: bool | None = None
-    explicit: bool | None = None
-    instruments: list[str] = []
-    isrc: str | None = None
-    audio_url: str | None = None
-    credit: str | None = None
+    id: Annotated[str, Field("text", "ID", "编号")]
+    title: Annotated[str, Field("text", "Title", "歌名")]
+    artist: Annotated[str | None, Field("artist", "Artist", "歌手")] = None
+    styles: Annotated[list[str], Field("names", "Style", "风格")] = []
+    bpm: Annotated[float | None, Field("tempo", "BPM", "BPM")] = None
+    price: Annotated[float | None, Field("price", "Price", "价格")] = None
+    duration_s: Annotated[float | None, Field("length", "Length", "时长")] = None
+    moods: Annotated[list[str], Field("names", "Mood", "情绪")] = []
+    instrumental: Annotated[bool | None, Field("flag", "Instrumental", "纯音乐")] = None
+    explicit: Annotated[bool | None, Field("flag", "Explicit", "露骨内容")] = None
+    instruments: Annotated[list[str], Field("names", "Instruments", "乐器")] = []
+    album: Annotated[str | None, Field("text", "Album", "专辑")] = None
+    year: Annotated[int | None, Field("year", "Year", "年份")] = None
+    keywords: Annotated[list[str], Field("names", "Keywords", "关键词")] = []
+    description: Annotated[str | None, Field("text", "Description", "描述")] = None
+    isrc: Annotated[str | None, Field("text", "ISRC", "ISRC")] = None
+    audio_url: Annotated[str | None, Field("link", "Audio link", "音频链接")] = None
+    credit: Annotated[str | None, Field("text", "Credit", "署名")] = None
+    why: list[str] = []
+    """Its own values that a description or a likeness matched. Ranking sets it; no file does."""
 
     @property
     def tempo(self) -> int | None:

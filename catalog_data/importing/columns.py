@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 
 from catalog_data.errors import CatalogError
 from catalog_data.glossary import DATA, fold, simplified
-from catalog_data.limits import MAX_COLUMNS
 from catalog_data.money import SIGNS
 from catalog_data.report import FIELDS
+from catalog_data.sizes import MAX_COLUMNS
 
 _BRACKETS = re.compile(r"[(（\[【].*")
 _OWNER = re.compile(r"^(track|song|music|歌曲|曲目|音乐)")

@@ -17,7 +17,7 @@ from catalog_data.database import literal
 from catalog_data.errors import CatalogError
 from catalog_data.importing.columns import header_score
 from catalog_data.importing.workspace import Table, Workspace
-from catalog_data.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_ROWS
+from catalog_data.sizes import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_ROWS
 
 # Not Big5: an accented Latin letter and the next one often make a plausible character of it.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from catalog_data.database import NAME_SEPARATOR, literal
+from catalog_data.fields import FIELDS
 from catalog_data.glossary import MOODS, STYLES, fold, fold_lines
 from catalog_data.importing.names import read_names
 from catalog_data.importing.workspace import Workspace
-from catalog_data.track import Track
 
 # DuckDB skips whole row groups by their least and greatest values, so small ones skip more.
 _ROW_GROUP = 16_384
@@ -17,6 +17,7 @@ _IDENTITIES: dict[str, Callable[[str], str]] = {
     "styles": STYLES.identity,
     "moods": MOODS.identity,
     "instruments": fold,
+    "keywords": fold,
 }
 
 
@@ -27,12 +28,13 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
     work.run("CREATE TABLE disk.name_sets (field TEXT, name TEXT, set_id INTEGER)")
     counts = {field: _make_sets(work, field) for field in _IDENTITIES}
     title_key, artist_key = _make_keys(work, "title"), _make_keys(work, "artist")
-    values = (f"{f}_sets.names AS {f}" if f in _IDENTITIES else f for f in Track.model_fields)
+    values = (f"{f}_sets.names AS {f}" if f in _IDENTITIES else f for f in FIELDS)
     work.run(f"""
         CREATE TABLE disk.tracks AS
         SELECT {", ".join(values)}, line,
             coalesce(styles_sets.set_id, -1) AS styles_set,
             coalesce(moods_sets.set_id, -1) AS moods_set,
+            coalesce(instruments_sets.set_id, -1) AS instruments_set,
             round(bpm)::SMALLINT AS tempo,
             {title_key} AS title_key, {artist_key} AS artist_key,
             hash(title_key) AS title_hash,
@@ -53,11 +55,9 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
         FROM disk.tracks WHERE artist NOT NULL GROUP BY 1 ORDER BY 1
     """)
     work.run("CREATE TABLE disk.problems AS FROM problems ORDER BY line NULLS FIRST, rowid")
-    [known] = work.run(
-        f"SELECT {', '.join(f'count({f})' for f in Track.model_fields)} FROM disk.tracks"
-    )
-    facts = {**facts, "styles": counts["styles"], "moods": counts["moods"]}
-    facts["known"] = dict(zip(Track.model_fields, known, strict=True))
+    [known] = work.run(f"SELECT {', '.join(f'count({f})' for f in FIELDS)} FROM disk.tracks")
+    facts = {**facts, **counts}
+    facts["known"] = dict(zip(FIELDS, known, strict=True))
     work.run("CREATE TABLE disk.facts AS SELECT ? AS json", json.dumps(facts))
     work.run("DETACH disk")
 

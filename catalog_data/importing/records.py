@@ -13,7 +13,7 @@ from catalog_data.database import literal
 from catalog_data.errors import CatalogError
 from catalog_data.importing.columns import header_score
 from catalog_data.importing.workspace import Table, Workspace
-from catalog_data.limits import MAX_ROWS
+from catalog_data.sizes import MAX_ROWS
 
 _MAX_DEPTH = 3
 _TRACK_LISTS = ("tracks", "songs", "tracklist")

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from catalog_data.database import LIST_FIELDS, literal
+from catalog_data import fields
+from catalog_data.database import literal
 from catalog_data.errors import CatalogError
+from catalog_data.fields import LIST_FIELDS
 from catalog_data.importing import columns
 from catalog_data.importing.values import Converter
 from catalog_data.importing.workspace import Table, Workspace
-from catalog_data.limits import MAX_CELL_CHARACTERS
 from catalog_data.report import FIELDS
-from catalog_data.track import Track
+from catalog_data.sizes import MAX_CELL_CHARACTERS
 
 _NOTHING = (
     r"(?i:|--?|[—–?/]|#?n/a|nan?|<na>|null|\\n|none|unknown|unknown artist|<unknown>|undefined"
@@ -121,7 +122,8 @@ def read_tracks(work: Workspace, headers: Mapping[str, str], currency: str | Non
     converter.read_flag("explicit")
     converter.read_artists()
     converter.read_links()
-    values = ", ".join(f"{converter.values.get(f, f)} AS {f}" for f in Track.model_fields)
+    converter.read_years()
+    values = ", ".join(f"{converter.values.get(f, f)} AS {f}" for f in fields.FIELDS)
     sameness = """hash([lower(title), lower(artist)], [price, round_even(bpm, 0),
         round_even(duration_s, 0), instrumental::DOUBLE, explicit::DOUBLE])"""
     work.run(f"""
@@ -138,7 +140,10 @@ def _merge_duplicates(work: Workspace) -> None:
     """Keep the first of equal rows. Exports often list a track once for each of its styles."""
     repeated = "SELECT sameness FROM entries GROUP BY 1 HAVING count(*) > 1"
     merged = {f: f"string_agg({f}, ';' ORDER BY line)" for f in LIST_FIELDS}
-    merged |= {f: f"arg_min({f}, line)" for f in ("id", "isrc", "audio_url", "credit")}
+    merged |= {
+        f: f"arg_min({f}, line)"
+        for f in ("id", "album", "year", "description", "isrc", "audio_url", "credit")
+    }
     gathered = ", ".join(f"{sql} AS {field}" for field, sql in merged.items())
     work.run(f"""
         CREATE TABLE merged AS SELECT sameness, min(line) AS first, {gathered}

@@ -117,6 +117,15 @@ class Converter:
         names = """regexp_replace(artist[3:-3], '["''], ?["'']', ', ', 'g')"""
         self.values["artist"] = f"if(artist[1] = '[' AND {is_list}, {names}, artist)"
 
+    def read_years(self) -> None:
+        year = (
+            r"try_cast(regexp_extract(year, '(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$)', 1) AS SMALLINT)"
+        )
+        self._work.note_rows(
+            "unreadable", "year", f"cells WHERE year <> '0' AND {year} IS NULL", "year"
+        )
+        self.values["year"] = year
+
     def read_links(self) -> None:
         is_link = r"regexp_full_match(audio_url, '(?i)https?://[^\s/<>\x22]+(/[^<>\x22]*)?')"
         self._work.note_rows("bad_link", "audio_url", f"cells WHERE NOT {is_link}", "audio_url")

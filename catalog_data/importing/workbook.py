@@ -14,7 +14,7 @@ from catalog_data.errors import CatalogError
 from catalog_data.importing.columns import header_score
 from catalog_data.importing.delimited import read_delimited
 from catalog_data.importing.workspace import Table, Workspace
-from catalog_data.limits import MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS, MB
+from catalog_data.sizes import MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS, MB
 
 
 def read_workbook(work: Workspace, path: Path, named: Collection[str]) -> Table:

@@ -5,7 +5,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from catalog_data.limits import MB
+from catalog_data.sizes import MB
 
 MAX_CALL_BYTES = 1 * MB
 

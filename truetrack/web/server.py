@@ -15,7 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from catalog_data import open_catalog
-from catalog_data.limits import MAX_UPLOAD_BYTES, MB
+from catalog_data.sizes import MAX_UPLOAD_BYTES, MB
 from truetrack.contrast.recordings import load_recording
 from truetrack.models import Model, load_models
 from truetrack.settings import Settings
