@@ -1,7 +1,9 @@
 """Answers as a visitor sees them grow."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from catalog_data.wording import Language
 from truetrack.contrast.arms import Judged
 
 
@@ -10,8 +12,9 @@ class Side:
     arm: str
     place: int = 0  # How many answers are ahead in the model's queue.
     text: str = ""  # What has been streamed so far.
+    call: str = ""  # Likewise, of the model's call.
     judged: Judged | None = None
-    ended: str = ""  # Why there will be no answer: stopped, say, or over the rate limit.
+    ended: Callable[[Language], str] | None = None  # Why there will be no answer: stopped, say.
 
     @property
     def running(self) -> bool:
