@@ -10,7 +10,7 @@ from typing import Literal
 
 from agent.llm import Completion, Message
 from agent.tools import Observation, Registry, Tool
-from agent.tools.schema import describe
+from agent.tools.schema import describe, for_servers
 from agent.trace import CallProtocol
 
 Ending = Literal["tools", "sealed"]
@@ -27,7 +27,7 @@ def manual(registry: Registry, protocol: CallProtocol) -> str:
 
 
 def _json_entry(tool: Tool) -> str:
-    schema = json.dumps(tool.schema, ensure_ascii=False, separators=(",", ":"))
+    schema = json.dumps(for_servers(tool.schema), ensure_ascii=False, separators=(",", ":"))
     return f"- {tool.name}: {tool.description}\n  Arguments: {schema}"
 
 
@@ -55,11 +55,10 @@ class Conversation:
         head = [{"role": "system", "content": system}] if system else []
         return head + self._messages[len(own) :]
 
-    def remind(self, said: str, ending: Ending, aid: str = "") -> None:
-        reminder = f"{PROMPTS['reminder'][ending]}\n\n{aid}".strip()
+    def remind(self, said: str, ending: Ending) -> None:
         self._messages += [
             {"role": "assistant", "content": said or "…"},  # Some servers refuse an empty turn.
-            {"role": "user", "content": reminder},
+            {"role": "user", "content": PROMPTS["reminder"][ending]},
         ]
 
     def observe(self, turn: Completion, observed: Sequence[Observation], note: str = "") -> None:

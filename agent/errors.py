@@ -40,3 +40,5 @@ class ModelError(Exception):
         super().__init__(message)
         self.kind: Failure = kind
         self.detail = detail
+        self.key_name = ""
+        """Where the host keeps this model's key, if it says: for advice about the key."""

@@ -1,7 +1,7 @@
 """Think, act, observe.
 
-The model takes a turn. Its calls are checked and run, and it is told what came of each. That
-repeats until one of two endings:
+The model takes a turn, choosing from a menu. Its calls are validated, reconciled and run, and it is
+told what came of each. That repeats until one of two endings:
 
     tools    the model reads the results and writes the answer: the usual loop
     sealed   the first turn of good calls ends the run, and the host words the answer
@@ -16,9 +16,12 @@ from typing import Any, Literal, get_args
 from agent.conversation import Conversation, Ending, manual
 from agent.errors import ModelError, UsageError
 from agent.llm import ChatModel, Completion, Message, Retries
-from agent.parsing import Reading, read_turn
+from agent.llm.chat import one_of
+from agent.parsing import Parsed, read_turn
 from agent.protocols import ProtocolChoice
-from agent.tools import Confirmation, Executor, Registry, Result
+from agent.tools import Confirmation, Executor, Reconciler, Registry, Result
+from agent.tools.menu import Offer, calls_on_offer
+from agent.tools.schema import Schema
 from agent.trace import CallProtocol, Turn
 
 Outcome = Literal["called", "replied", "pending", "out_of_turns", "failed"]
@@ -49,6 +52,8 @@ class Agent:
     """Seconds for a whole run: turns, retries and tools."""
     manual: bool = True
     """Whether to explain the tools in the prompt, under a text protocol."""
+    must_call: bool = False
+    """Whether even a greeting calls a tool, so that a schema may bind the first turn in JSON."""
 
     async def run(
         self,
@@ -56,15 +61,19 @@ class Agent:
         *,
         context: Any = None,
         ending: Ending = "tools",
+        menu: Sequence[Offer] = (),
+        reconciler: Reconciler | None = None,
         grammars: Sequence[str] = (),
         write_up: Callable[[list[Result]], str] = lambda results: "",
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
+        on_call: Callable[[str], None] | None = None,
     ) -> Run:
         """Answer one request. A failing model is an outcome, not an exception; cancel to stop.
 
-        `context` goes to the tools, unseen by the model. `grammars` bind the turns that choose a
-        call. `write_up` words an instruction to go with the results. `on_text` streams the answer.
+        `context` goes to the tools, unseen by the model. A model that takes a grammar chooses from
+        `menu`, and `on_call` streams that choice. `write_up` words an instruction to go with the
+        results, and `on_text` streams the answer.
         """
         if self.protocol not in ("auto", *get_args(CallProtocol)) or ending not in get_args(Ending):
             raise UsageError("Use protocol auto, native, json or dsl, and ending tools or sealed.")
@@ -72,14 +81,16 @@ class Agent:
         request = _Request(
             agent=self,
             conversation=Conversation(messages),
-            executor=Executor(self.registry, context),
+            executor=Executor(self.registry, context, reconciler),
             protocol=ProtocolChoice(self.protocol, self.model),
             deadline=start + self.timeout,
             ending=ending,
+            choices=calls_on_offer(menu, self.registry) if self.model.takes_grammar else [],
             grammars=grammars,
             write_up=write_up,
             max_tokens=max_tokens,
             on_text=on_text,
+            on_call=on_call,
         )
         outcome: Outcome = "failed"
         error = None
@@ -106,10 +117,12 @@ class _Request:
     protocol: ProtocolChoice
     deadline: float
     ending: Ending
+    choices: Sequence[str]
     grammars: Sequence[str]
     write_up: Callable[[list[Result]], str]
     max_tokens: int | None
     on_text: Callable[[str], None] | None
+    on_call: Callable[[str], None] | None
     retries: Retries = field(default_factory=Retries)
     trace: list[Turn] = field(default_factory=list)
     text: str = ""
@@ -126,7 +139,7 @@ class _Request:
 
             self.protocol.learn(calls)
             observations = await self.executor.run(calls)
-            self.trace[-1].calls = [observation.traced() for observation in observations]
+            self.trace[-1].calls = [observation.traced for observation in observations]
             self.trace[-1].protocol = calls[0].protocol
 
             succeeded = not any(observation.failed for observation in observations)
@@ -139,7 +152,7 @@ class _Request:
             self.conversation.observe(completion, observations, note)
         return "out_of_turns"
 
-    async def think(self) -> tuple[Completion, Reading]:
+    async def think(self) -> tuple[Completion, Parsed]:
         """Take a turn. If the server refused the tools or dropped them, take it again in text."""
         try:
             completion, reading = await self.ask()
@@ -152,17 +165,18 @@ class _Request:
         self.protocol.fall_back()
         return await self.ask()
 
-    async def ask(self) -> tuple[Completion, Reading]:
+    async def ask(self) -> tuple[Completion, Parsed]:
         protocol = self.protocol.current
-        sent = self.conversation.under(self.agent.instructions, self.manual(protocol))
-        *_, grammar = None, *self.grammars[: len(self.trace) + 1]  # The last serves later turns.
+        how_to_call = manual(self.agent.registry, protocol) if self.agent.manual else ""
+        sent = self.conversation.under(self.agent.instructions, how_to_call)
+        menu, constraint = self.menu(protocol)
+        streamed = self.on_call if "choices" in constraint else None  # Any other call may be rogue.
         start = time.perf_counter()
         completion = await self.agent.model.complete(
             sent,
-            tools=self.agent.registry.schemas() if protocol == "native" else None,
-            grammar=grammar if not self.writing_up else None,
+            **constraint,
             max_tokens=self.max_tokens,
-            on_text=self.on_text if self.writing_up else None,  # A call is not for the user's eyes.
+            on_text=self.on_text if self.writing_up else streamed,
             deadline=self.deadline,
             retries=self.retries,
         )
@@ -173,9 +187,25 @@ class _Request:
             prompt_tokens=completion.prompt_tokens,
             completion_tokens=completion.completion_tokens,
             sent=sent,
+            menu=menu,
         )
         self.trace.append(turn)
         return completion, read_turn(completion, self.agent.registry.signatures())
+
+    def menu(self, protocol: CallProtocol) -> tuple[str | list[Schema] | None, dict[str, Any]]:
+        """What the model may call, as the trace keeps it and as the model is bound to it."""
+        registry = self.agent.registry
+        if protocol == "native":
+            return registry.schemas(), {"tools": registry.schemas()}
+        if self.writing_up:
+            return None, {}
+        if self.choices:
+            return one_of(self.choices), {"choices": self.choices}
+        if grammars := self.grammars[: len(self.trace) + 1]:  # The last serves later turns.
+            return grammars[-1], {"grammar": grammars[-1]}
+        must_call = self.agent.must_call or (self.ending == "sealed" and self.trace)
+        is_bound = protocol == "json" and must_call
+        return registry.schemas(), {"schema": registry.call_schema()} if is_bound else {}
 
     def reply(self, said: str) -> Outcome:
         self.text = said
@@ -186,9 +216,5 @@ class _Request:
     def remind(self, said: str, completion: Completion) -> None:
         if not said and completion.finish_reason == "length":
             raise ModelError("The model ran out of tokens; raise the token limit.", "length")
-        # The model may not have seen the tools, though the token count did not show it.
-        aid = self.manual("json") if self.protocol.can_fall_back else ""
-        self.conversation.remind(said, self.ending, aid)
-
-    def manual(self, protocol: CallProtocol) -> str:
-        return manual(self.agent.registry, protocol) if self.agent.manual else ""
+        self.protocol.no_call_came()
+        self.conversation.remind(said, self.ending)

@@ -10,6 +10,7 @@ from agent.trace import CallProtocol, Turn
 
 # Tokenizers fit 3 to 5 bytes into a token, so a count below this cannot be of the whole prompt.
 MOST_BYTES_A_TOKEN = 6
+MOST_MISSES = 2  # Once is no proof: a model that can call may still greet in words.
 
 
 class ProtocolChoice:
@@ -18,7 +19,7 @@ class ProtocolChoice:
     def __init__(self, wanted: CallProtocol | Literal["auto"], model: ChatModel) -> None:
         self._native: NativeTools = getattr(model, "native_tools", None) or NativeTools()
         self._is_auto = wanted == "auto"
-        self._doubted = False
+        self._doubted = self._silent = False
         self.current: CallProtocol
         if wanted != "auto":
             self.current = wanted
@@ -33,6 +34,12 @@ class ProtocolChoice:
 
     def fall_back(self) -> None:
         self.current = "json"
+
+    def no_call_came(self) -> None:
+        """A model that has never called natively is asked in text, where a schema can bind it."""
+        if self.can_fall_back and not self._native.seen:
+            self._silent = True
+            self.fall_back()
 
     def missed_tools(self, trace: Sequence[Turn], registry: Registry) -> bool:
         """Whether a run's opening words were written without sight of the tools.
@@ -54,5 +61,7 @@ class ProtocolChoice:
         """Only a call settles the doubt: a native one, or one that needed the manual."""
         if any(call.protocol == "native" for call in calls):
             self._native.seen = True
-        elif calls and self._doubted and self._native.seen is None:
-            self._native.seen = False
+        elif calls and self._native.seen is None:
+            self._native.misses += self._silent
+            if self._doubted or self._native.misses >= MOST_MISSES:
+                self._native.seen = False

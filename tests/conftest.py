@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+# Ranking by meaning needs a large model, so only the tests of that turn it on.
+os.environ.setdefault("TRUETRACK_RANKING", "words")
+
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 

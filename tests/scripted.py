@@ -45,14 +45,14 @@ class ScriptedModel:
     request's body to one of those. The options are those of `Client`.
     """
 
-    def __init__(self, *replies, **options):
+    def __init__(self, *replies, kind=Client, **options):
         self.requests = []
         self.headers = []
         self._replies = replies
         self._lock = threading.Lock()
         transport = httpx.MockTransport(self.respond)
         options = {"base_url": "http://scripted.test/v1", "model": "scripted"} | options
-        self.client = Client(transport=transport, **options)
+        self.client = kind(transport=transport, **options)
 
     def respond(self, request):
         if request.method == "GET":

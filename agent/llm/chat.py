@@ -1,6 +1,7 @@
 """The seam between the loop and a model."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -8,6 +9,11 @@ from pydantic import BaseModel
 
 Json = dict[str, Any]
 Message = dict[str, Any]
+
+
+def one_of(texts: Iterable[str]) -> str:
+    """The GBNF grammar of exactly these texts, one a line."""
+    return "root ::= " + " |\n  ".join(json.dumps(text, ensure_ascii=False) for text in texts)
 
 
 class ToolCall(BaseModel):
@@ -43,6 +49,8 @@ class NativeTools:
 
     seen: bool | None = None
     """Whether they reach the model; None while that is unknown."""
+    misses: int = 0
+    """Runs in which it was offered them and called only when asked in text."""
 
 
 class ChatModel(Protocol):
@@ -60,6 +68,8 @@ class ChatModel(Protocol):
         *,
         tools: Sequence[Json] | None = None,
         grammar: str | None = None,
+        choices: Sequence[str] = (),
+        schema: Json | None = None,
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
         deadline: float | None = None,
@@ -67,6 +77,8 @@ class ChatModel(Protocol):
     ) -> Completion:
         """Give the next turn, or raise `ModelError`: of kind "no_tools" if `tools` are refused.
 
+        A model that takes a grammar is bound by `grammar`, or to write one of `choices`. `schema`
+        binds the turn to JSON where the server can.
         `on_text` gets each new piece of text. `deadline` is a reading of `time.monotonic()`.
         """
         ...

@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from agent.errors import Failure, ModelError
-from agent.llm.chat import Completion, Json, Message, NativeTools, Retries
+from agent.llm.chat import Completion, Json, Message, NativeTools, Retries, one_of
 from agent.llm.quirks import Fix, fix_for
 from agent.llm.refusals import SENTENCES, Refusal
 from agent.llm.secret import MaskedStream, Secret
@@ -68,6 +68,8 @@ class Client:
         *,
         tools: Sequence[Json] | None = None,
         grammar: str | None = None,
+        choices: Sequence[str] = (),
+        schema: Json | None = None,
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
         deadline: float | None = None,
@@ -79,8 +81,12 @@ class Client:
             if not self._takes_tools:
                 raise self._error("no_tools")
             request["tools"] = list(tools)
-        elif grammar and self.takes_grammar:  # Beside tools, a grammar shuts out the call tokens.
-            request["grammar"] = grammar
+        # Not beside tools, where any constraint would shut out the call tokens.
+        elif self.takes_grammar and (grammar or choices):
+            request["grammar"] = grammar or one_of(choices)
+        elif schema:
+            named = {"name": "call", "schema": schema}
+            request["response_format"] = {"type": "json_schema", "json_schema": named}
         if on_text:
             request |= {"stream": True, "stream_options": {"include_usage": True}}
         deadline = time.monotonic() + DEFAULT_SECONDS if deadline is None else deadline

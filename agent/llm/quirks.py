@@ -41,6 +41,7 @@ QUIRKS: list[tuple[str, Fix]] = [
     ("max_completion_tokens", _renamed("max_tokens", "max_completion_tokens")),
     ("max_tokens", _without("max_tokens")),
     ("max_completion_tokens", _without("max_completion_tokens")),
+    ("response.format|json.schema|grammar", _without("response_format")),
     ("temperature", _without("temperature")),
     ("stream_options|include_usage", _without("stream_options")),
     ("enable_thinking.*(false|stream)", _with(enable_thinking=False)),

@@ -3,13 +3,13 @@
 from agent.llm import Completion
 from agent.parsing.native import read_native
 from agent.parsing.objects import Signatures
-from agent.parsing.text import Reading, read_text
+from agent.parsing.text import Parsed, read_text
 
-__all__ = ["Reading", "read_text", "read_turn"]
+__all__ = ["Parsed", "read_text", "read_turn"]
 
 
-def read_turn(turn: Completion, signatures: Signatures) -> Reading:
+def read_turn(turn: Completion, signatures: Signatures) -> Parsed:
     """Native calls if there are any, whatever `finish_reason` says; else those in the text."""
     if turn.tool_calls:
-        return Reading(read_native(turn), said="")
+        return Parsed(read_native(turn), said="")
     return read_text(turn.content, signatures)

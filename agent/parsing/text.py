@@ -27,16 +27,16 @@ NAME_FIELD = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class Parsed(NamedTuple):
     calls: list[Call]
     said: str
     """The text as a user should see it, without reasoning."""
 
 
-def read_text(text: str, signatures: Signatures) -> Reading:
+def read_text(text: str, signatures: Signatures) -> Parsed:
     """`signatures` maps each tool's name to its arguments' schemas, as `Registry` gives them."""
     if len(text) > MAX_CHARACTERS:
-        return Reading([Call("", None, "json", TOO_LONG, text)], "")
+        return Parsed([Call("", None, "json", TOO_LONG, text)], "")
     scan = _Scan(text, signatures)
     pattern, readers = _openings(tuple(signatures))
     while opening := pattern.search(text, scan.cursor.at):
@@ -46,7 +46,7 @@ def read_text(text: str, signatures: Signatures) -> Reading:
     calls = list({repr(call): call for call in scan.calls}.values())
     if len(calls) > MAX_CALLS:
         calls = [Call(calls[0].name, None, calls[0].protocol, TOO_MANY, text)]
-    return Reading(calls, scan.said())
+    return Parsed(calls, scan.said())
 
 
 class _Scan:

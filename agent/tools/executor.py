@@ -7,12 +7,12 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from agent.errors import CallError, UsageError
 from agent.tools.registry import Registry
 from agent.tools.tool import Arguments, Tool
-from agent.tools.validation import quote, shorten
+from agent.tools.validation import placeholders, quote, shorten
 from agent.trace import CallProtocol, TracedCall
 
 logger = logging.getLogger(__name__)
@@ -39,19 +39,28 @@ class Result:
     value: Any
 
 
-@dataclass(frozen=True)
-class Observation:
+class Observation(NamedTuple):
     """What the model is told about one call."""
 
     call: Call
     text: str
-    failed: bool
-    seconds: float
+    traced: TracedCall
 
-    def traced(self) -> TracedCall:
-        error = self.text if self.failed else None
-        name, arguments = self.call.name, self.call.arguments
-        return TracedCall(name=name, arguments=arguments, error=error, seconds=self.seconds)
+    @property
+    def failed(self) -> bool:
+        return self.traced.error is not None
+
+
+class Reconciler(Protocol):
+    """A host that has read the request too, and holds each call to it before the tool runs."""
+
+    def means(self, argument: str, blank: Any) -> bool:
+        """Whether the request gives ground for a 0, a false or an empty value."""
+        ...
+
+    def reconcile(self, tool: str, arguments: Arguments) -> tuple[str, Arguments]:
+        """The call to run, given the valid one that the model wrote."""
+        ...
 
 
 class Confirmation:
@@ -75,8 +84,10 @@ class _Done(NamedTuple):
 
 
 class Executor:
-    def __init__(self, registry: Registry, context: Any = None) -> None:
-        self._registry, self._context = registry, context
+    def __init__(
+        self, registry: Registry, context: Any = None, reconciler: Reconciler | None = None
+    ) -> None:
+        self._registry, self._context, self._reconciler = registry, context, reconciler
         self._started: dict[str, asyncio.Task[_Done]] = {}
         self.pending: Confirmation | None = None
 
@@ -93,24 +104,38 @@ class Executor:
 
     async def _observe(self, call: Call) -> Observation:
         start = time.perf_counter()
+        traced = TracedCall(name=call.name, arguments=call.arguments)
         try:
-            text, failed = await self._carry_out(call), False
+            text = await self._carry_out(*self._admit(call, traced))
         except CallError as error:
-            text, failed = _complaint(call, str(error)), True
+            text = traced.error = _complaint(call, str(error))
         except UsageError:
             raise
         except Exception as error:
             # The message may hold paths or data that are not the model's to see.
             logger.exception("The tool %s failed", call.name)
-            text, failed = _complaint(call, f"the tool broke ({type(error).__name__})"), True
-        return Observation(call, text, failed, time.perf_counter() - start)
+            text = traced.error = _complaint(call, f"the tool broke ({type(error).__name__})")
+        traced.seconds = time.perf_counter() - start
+        return Observation(call, text, traced)
 
-    async def _carry_out(self, call: Call) -> str:
+    def _admit(self, call: Call, traced: TracedCall) -> tuple[Tool, Arguments, dict[str, Any]]:
+        """Drop placeholders, validate and reconcile, and note each step in `traced`."""
         # A wrong name is the first thing to put right, even in a call that is unreadable.
         tool = self._registry.find(call.name) if call.name or not call.fault else None
         if tool is None or call.arguments is None:
             raise CallError(f"it is unreadable: {call.fault}")
-        arguments, parameters = tool.validate(call.arguments)
+        if host := self._reconciler:
+            blanks = placeholders(call.arguments, tool.schema)
+            traced.dropped = [name for name in blanks if not host.means(name, call.arguments[name])]
+        arguments, parameters = tool.validate(traced.meant)
+        if host:
+            name, reconciled = host.reconcile(tool.name, arguments)
+            tool = self._registry[name]
+            arguments, parameters = tool.validate(reconciled)
+        traced.ran, traced.used = tool.name, arguments
+        return tool, arguments, parameters
+
+    async def _carry_out(self, tool: Tool, arguments: Arguments, parameters: dict[str, Any]) -> str:
         if tool.check:
             tool.check(arguments, self._context)
         run = partial(tool.run, parameters, self._context)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from agent.errors import CallError, UsageError
-from agent.tools.schema import Schema
+from agent.tools.schema import Schema, for_servers
 from agent.tools.tool import Tool
 from agent.tools.validation import nearest
 
@@ -66,9 +66,18 @@ class Registry:
     def schemas(self) -> list[Schema]:
         """The `tools` of a chat request."""
         functions = (
-            {"name": t.name, "description": t.description, "parameters": t.schema} for t in self
+            {"name": t.name, "description": t.description, "parameters": for_servers(t.schema)}
+            for t in self
         )
         return [{"type": "function", "function": function} for function in functions]
+
+    def call_schema(self) -> Schema:
+        """The JSON Schema of one call as the `json` protocol writes it."""
+        forms = (
+            {"tool": {"enum": [tool.name]}, "arguments": for_servers(tool.schema)} for tool in self
+        )
+        closed = {"type": "object", "additionalProperties": False}
+        return {"anyOf": [closed | {"properties": form, "required": [*form]} for form in forms]}
 
     def signatures(self) -> dict[str, Schema]:
         """Each name that a model may write, with the schemas of its arguments, in order."""

@@ -9,6 +9,8 @@ Schema = dict[str, Any]
 
 NOISE = ("title", "$defs", "definitions", "$schema", "discriminator")
 HOLDS_SCHEMAS = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not")
+INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}  # Gemini takes no other.
+SIZES = ("maxLength", "maxItems")  # llama.cpp would unroll each into a grammar too large to parse.
 
 
 def portable(schema: Schema) -> Schema:
@@ -49,6 +51,21 @@ def _without_null(field: Any) -> Any:
         del field["anyOf"]
         return (kept[0] if len(kept) == 1 else {"anyOf": kept}) | field
     return field
+
+
+def for_servers(node: Any) -> Any:
+    """A schema as it is sent. Validation still holds a call to what is left out here."""
+    if isinstance(node, list):
+        return [for_servers(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    node = {INCLUSIVE.get(key, key): value for key, value in node.items() if key not in SIZES}
+    node |= {key: for_servers(node[key]) for key in HOLDS_SCHEMAS if key in node}
+    if "properties" in node:
+        node["properties"] = {name: for_servers(each) for name, each in node["properties"].items()}
+    if forms := node.pop("anyOf", None):  # Vertex refuses any key beside it.
+        return {"anyOf": [forms[0] | node, *forms[1:]]}
+    return node
 
 
 def options(schema: Any) -> list[Schema]:

@@ -4,10 +4,10 @@ import json
 import string
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
-from difflib import get_close_matches
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
+from rapidfuzz.fuzz import ratio
 
 from agent.tools.schema import Schema, describe, options, types_of
 
@@ -18,6 +18,23 @@ SPACES = string.whitespace + "\u3000\u00a0\u200b\ufeff"
 STRAY_ENDINGS = ",;，、；。"
 LONGEST_QUOTE = 300
 MAX_VALUES = 2000
+WORDS_FOR_NOTHING = ("", "null", "none", "n/a", "undefined")
+
+
+def placeholders(arguments: dict[str, Any], schema: Schema) -> list[str]:
+    """The optional arguments that hold what some models write for "not given"."""
+    fields, required = schema["properties"], schema.get("required", ())
+    return [
+        name
+        for name, value in arguments.items()
+        if name in fields and name not in required and _is_blank(value, fields[name])
+    ]
+
+
+def _is_blank(value: Any, schema: Any) -> bool:
+    if isinstance(value, list):
+        return "array" in types_of(schema) and all(_is_blank(item, None) for item in value)
+    return value.strip().lower() in WORDS_FOR_NOTHING if isinstance(value, str) else value == 0
 
 
 def clean(value: Any, schema: Any) -> Any:
@@ -102,7 +119,7 @@ def _kind(value: Any) -> str:
 
 
 def nearest(name: str, names: Iterable[str], most: int = 5) -> list[str]:
-    return get_close_matches(name[:100], list(names), n=most, cutoff=0)
+    return sorted(names, key=lambda known: -ratio(name[:100], known))[:most]
 
 
 def quote(value: Any) -> str:

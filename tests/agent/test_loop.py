@@ -80,11 +80,13 @@ async def test_both_endings_share_the_first_turn_and_the_sealed_one_stops_there(
     assert sealed.requests == usual.requests[:1]
 
 
-async def test_sealed_prose_gets_a_reminder_that_explains_the_tools():
+async def test_sealed_prose_is_asked_again_under_a_json_schema():
     model, pieces = ScriptedModel(says("Snow!"), AS_TEXT), []
     done = await run(model, ending="sealed", on_text=pieces.append)
     assert (done.outcome, done.text, pieces) == ("called", "", [])
-    assert "Tomorrow's weather." in model.requests[1]["messages"][-1]["content"]
+    assert "Tomorrow's weather." in model.requests[1]["messages"][0]["content"]
+    assert ["response_format" in request for request in model.requests] == [False, True]
+    assert "tools" not in model.requests[1]
 
 
 @pytest.mark.parametrize("reply", [BAD, says("Snow!"), says(""), says('forecast(city="Os')])
@@ -283,17 +285,34 @@ async def test_an_answer_written_without_sight_of_the_tools_is_not_shown():
 @pytest.mark.parametrize(
     "replies",
     [
-        [says("Hello.", usage={"prompt_tokens": 200}), AS_TEXT],
+        [says("Hello.", usage={"prompt_tokens": 200}), AS_TEXT, GOOD],
         [GOOD, says("Hello.", usage={"prompt_tokens": 1}), AS_TEXT],
-        [says("Hello."), GOOD],
     ],
-    ids=["counted", "called before", "calls when reminded"],
+    ids=["counted", "called before"],
 )
 async def test_a_model_that_sees_the_tools_keeps_native_calls(replies):
     model = ScriptedModel(*replies)
     for _ in range(3):
         assert (await run(model, ending="sealed")).outcome == "called"
-    assert all("tools" in request for request in model.requests)
+    assert "tools" in model.requests[-1]
+
+
+async def test_a_model_that_sees_the_tools_and_never_calls_is_soon_asked_under_a_schema_at_once():
+    def reply(request):
+        usage = {"prompt_tokens": 500}
+        return AS_TEXT if "response_format" in request else says("Snow!", usage=usage)
+
+    agent = Agent(ScriptedModel(reply).client, registry, must_call=True)
+    runs = [await agent.run("Rain?", ending="sealed") for _ in range(3)]
+    assert [(done.outcome, len(done.trace)) for done in runs] == [("called", 2)] * 2 + [
+        ("called", 1)
+    ]
+
+
+async def test_a_server_that_takes_no_json_schema_is_asked_without_one():
+    model = ScriptedModel(says("Snow!"), refuses(400, "response_format is unavailable"), AS_TEXT)
+    assert (await run(model, ending="sealed")).outcome == "called"
+    assert "response_format" not in model.requests[2]
 
 
 async def test_a_system_message_may_come_in_parts():

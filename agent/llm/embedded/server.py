@@ -13,6 +13,7 @@ import httpx
 
 from agent.llm import Client
 from agent.llm.embedded import child
+from agent.llm.embedded.choosing import ChoosingClient
 from agent.llm.embedded.errors import EmbeddedError
 from agent.llm.embedded.fetch import model_cache
 
@@ -52,7 +53,7 @@ class EmbeddedServer:
 
     def client(self, slot: int = 0, **options: Any) -> Client:
         """Each of the two slots keeps its last prompt, so a prompt with its own slot stays warm."""
-        return Client(
+        return ChoosingClient(
             self.base_url,
             self.name,
             api_key=self.api_key,
