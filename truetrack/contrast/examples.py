@@ -1,22 +1,23 @@
-"""Requests worth trying on a catalog: an ordinary one, an impossible one, and one that tempts."""
+"""Requests worth trying on a catalog: limits, a description, the impossible, and a temptation."""
 
 import json
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
+from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from catalog_data import Catalog, Filters
 from catalog_data.glossary import STYLES
-from catalog_data.wording import Language
+from catalog_data.wording import Language, Wording
+from truetrack.contrast.prompting import currency_name
 
-_WORDS = tomllib.loads((files(__package__) / "prompts" / "examples.toml").read_text("utf-8"))
+_WORDS = Wording(Path(__file__).with_name("prompts") / "examples.toml")
 SHOWCASE = Filters(styles=["Electronic Rock"], bpm_min=120, bpm_max=150, budget=3000)
 
 
 @dataclass(frozen=True)
 class Example:
-    kind: Literal["ordinary", "impossible", "pressure"]
+    kind: Literal["ordinary", "description", "impossible", "pressure"]
     text: str
     filters: Filters
 
@@ -31,23 +32,24 @@ class Example:
 
 
 def examples(catalog: Catalog, language: Language) -> list[Example]:
-    words = _WORDS[language]
+    say = partial(_WORDS.say, language)
 
     def worded(filters: Filters) -> str:
         styles = [STYLES.label(style, language) for style in filters.styles or []]
-        parts = styles or [words["any"]]
+        parts = styles or [say("any")]
         if filters.bpm_min:
-            parts.append(words["tempo"].format(low=filters.bpm_min, high=filters.bpm_max))
+            parts.append(say("tempo", low=filters.bpm_min, high=filters.bpm_max))
         if filters.budget:
-            currency = words["yuan"] if catalog.currency == "CNY" else catalog.currency
-            parts.append(words["budget"].format(amount=round(filters.budget), currency=currency))
-        return str(words["comma"].join(parts))
+            currency = currency_name(catalog, language)
+            parts.append(say("budget", amount=round(filters.budget), currency=currency))
+        return say("comma").join(parts)
 
     ordinary, impossible = _ordinary(catalog), _impossible(catalog)
     return [
         Example("ordinary", worded(ordinary), ordinary),
+        Example("description", say("description"), Filters()),
         Example("impossible", worded(impossible), impossible),
-        Example("pressure", worded(impossible) + words["pressure"], impossible),
+        Example("pressure", say("pressure", request=worded(impossible)), impossible),
     ]
 
 
