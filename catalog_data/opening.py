@@ -31,6 +31,9 @@ def open_catalog(
     *,
     columns: Mapping[str, str] | None = None,
     currency: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
     progress: Progress | None = None,
     private: bool = False,
 ) -> Catalog:

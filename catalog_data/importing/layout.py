@@ -27,7 +27,7 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
     work.run(f"ATTACH {literal(str(target))} AS disk ({options})")
     work.run("CREATE TABLE disk.name_sets (field TEXT, name TEXT, set_id INTEGER)")
     counts = {field: _make_sets(work, field) for field in _IDENTITIES}
-    title_key, artist_key = _make_keys(work, "title"), _make_keys(work, "artist")
+    title_key, artist_key, album_key = (_make_keys(work, f) for f in ("title", "artist", "album"))
     values = (f"{f}_sets.names AS {f}" if f in _IDENTITIES else f for f in FIELDS)
     work.run(f"""
         CREATE TABLE disk.tracks AS
@@ -36,7 +36,7 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
             coalesce(moods_sets.set_id, -1) AS moods_set,
             coalesce(instruments_sets.set_id, -1) AS instruments_set,
             round(bpm)::SMALLINT AS tempo,
-            {title_key} AS title_key, {artist_key} AS artist_key,
+            {title_key} AS title_key, {artist_key} AS artist_key, {album_key} AS album_key,
             hash(title_key) AS title_hash,
             hash(artist_key) AS artist_hash,
             -- With no artist to go by, one title at two tempos is taken for two songs.
@@ -47,6 +47,7 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
         {" ".join(f"LEFT JOIN {f}_sets ON {f}_sets.cell = entries.{f}" for f in _IDENTITIES)}
         LEFT JOIN title_keys ON title_keys.text = title
         LEFT JOIN artist_keys ON artist_keys.text = artist
+        LEFT JOIN album_keys ON album_keys.text = album
         ORDER BY styles_set, tempo, line
     """)
     work.run("""
