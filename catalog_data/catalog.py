@@ -4,16 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
 from catalog_data.database import Database, literal, literals
-from catalog_data.filters import Filters
-from catalog_data.glossary import MOODS, STYLES, fold
+from catalog_data.filters import LIMITS, Filters
+from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
+from catalog_data.index import NameIndex
+from catalog_data.limits import Titled, as_list
 from catalog_data.money import total
 from catalog_data.report import Overview, Problem, Report
 from catalog_data.results import SearchResult, Suggestion
 from catalog_data.search.engine import Search
-from catalog_data.search.matching import FIELD_OF, Limits, Matcher
+from catalog_data.search.matching import Limits, Matcher
 from catalog_data.search.suggestions import Adviser, falls_short
 from catalog_data.track import Track
-from catalog_data.vocabulary import Vocabulary
+from catalog_data.vocabulary import Ensemble, Vocabulary
 
 _PROBLEMS_OF_A_KIND = 1000
 
@@ -32,12 +34,17 @@ class Catalog:
         self.styles: dict[str, int] = facts["styles"]
         """Each style's count of tracks, most first."""
         self.moods: dict[str, int] = facts["moods"]
+        self.instruments: dict[str, int] = facts["instruments"]
+        self.index = NameIndex(database)
         self._known: dict[str, int] = facts["known"]
         self._database = database
         self._on_close = on_close
-        self._matcher = Matcher(database)
-        self._styles = Vocabulary(self.styles, STYLES, has_stand_ins=False)
-        self._moods = Vocabulary(self.moods, MOODS, has_stand_ins=True)
+        self._matcher = Matcher(database, self.index)
+        self._vocabularies = {
+            "styles": Vocabulary(self.styles, STYLES),
+            "moods": Vocabulary(self.moods, MOODS, has_stand_ins=True),
+            "instruments": Ensemble(self.instruments, INSTRUMENTS),
+        }
 
     def close(self) -> None:
         self._database.close()
@@ -48,29 +55,35 @@ class Catalog:
 
     def records(self, filter_name: str) -> bool:
         """Whether any track has the data that a filter needs."""
-        return filter_name not in FIELD_OF or self._known[FIELD_OF[filter_name]] > 0
+        field = LIMITS[filter_name].field
+        return field is None or self._known[field] > 0
 
     def find_styles(self, name: str) -> list[str]:
         """The catalog's spellings of a style named in either language; none if it lacks it."""
-        return self._styles.find(name)
+        return self._vocabularies["styles"].find(name)
 
     def find_moods(self, name: str) -> list[str]:
-        return self._moods.find(name)
+        return self._vocabularies["moods"].find(name)
+
+    def find_instruments(self, name: str) -> list[str]:
+        """The catalog's names that an instrument or a family takes in, commonest first."""
+        return self._vocabularies["instruments"].find(name)
 
     def nearest_styles(self, name: str) -> list[str]:
-        return self._styles.nearest(name)
+        return self._vocabularies["styles"].nearest(name)
 
     def resolve(self, filters: Filters) -> Filters:
-        """Respell styles and moods as the catalog does. Those that it lacks stay as they are."""
+        """Respell styles, moods and instruments. Those that the catalog lacks stay as they are."""
         respelled = {
             name: names
-            for name, vocabulary in self._vocabularies()
-            if (asked := getattr(filters, name)) and (names := vocabulary.respell(asked)) != asked
+            for name, asked in filters.stated().items()
+            if (vocabulary := self._vocabulary(name))
+            and (names := vocabulary.respell(asked)) != asked
         }
         return filters.changed(**respelled) if respelled else filters
 
-    def _vocabularies(self) -> list[tuple[str, Vocabulary]]:
-        return [("styles", self._styles), ("exclude_styles", self._styles), ("moods", self._moods)]
+    def _vocabulary(self, filter_name: str) -> Vocabulary | None:
+        return self._vocabularies.get(LIMITS[filter_name].field or "")
 
     # Searching
 
@@ -127,17 +140,21 @@ class Catalog:
         return {name: value for name, value in filters.stated().items() if self.records(name)}
 
     def _missing(self, limits: Limits, matches: int) -> dict[str, list[str]]:
-        missing = {
-            name: [value for value in limits.get(name, []) if not vocabulary.find(value)]
-            for name, vocabulary in self._vocabularies()
-        }
-        for name in "title", "artist":
-            if name in limits and not matches and not self._matcher.count({name: limits[name]}):
-                missing[name] = [limits[name]]
+        missing = {}
+        for name, value in limits.items():
+            limit, names = LIMITS[name], as_list(value)
+            if vocabulary := self._vocabulary(name):
+                missing[name] = [each for each in names if not vocabulary.find(each)]
+            elif isinstance(limit, Titled) and (limit.excludes or len(names) > 1 or not matches):
+                missing[name] = [
+                    each
+                    for each in names
+                    if not self._matcher.count({}, Titled.sql(limit, each, self.index))
+                ]
         return {name: values for name, values in missing.items() if values}
 
     def _left_out_as_unknown(self, limits: Limits, field: str) -> int:
-        others = {name: value for name, value in limits.items() if FIELD_OF.get(name) != field}
+        others = {name: value for name, value in limits.items() if LIMITS[name].field != field}
         if len(others) == len(limits) or self._known[field] == self.size:
             return 0
         return self._matcher.count(others, f"{field} IS NULL")
@@ -178,7 +195,7 @@ class Catalog:
         ways: list[Limits] = [{"title": text}, {"artist": text}]
         ways += [
             {name: found}
-            for name, words in self._vocabularies()[::2]
+            for name, words in self._vocabularies.items()
             if (found := words.find(text))
         ]
         where = " OR ".join(map(self._matcher.where, ways))

@@ -1,12 +1,33 @@
-"""The limits of a search. This one model is also the search tool's JSON Schema."""
+"""The table of limits. A search's validation, the tool's JSON Schema, the SQL, the check on one
+track, suggestions, the command's options and the page's form all come from it."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-from catalog_data.glossary import MOODS, STYLES, fold
+from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES
+from catalog_data.limits import (
+    Artists,
+    AtLeast,
+    AtMost,
+    Description,
+    Flag,
+    Likeness,
+    Limit,
+    Named,
+    NotNamed,
+    NotTagged,
+    Number,
+    Scale,
+    Tagged,
+    Titled,
+    TotalMinutes,
+    Without,
+)
 from catalog_data.track import Track
+
+if TYPE_CHECKING:
+    from catalog_data.catalog import Catalog
 
 DEFAULT_COUNT = 5
 MAX_COUNT = 200
@@ -14,62 +35,80 @@ MAX_BPM = 1000
 MAX_MONEY = 10**12
 MAX_SECONDS = 24 * 3600
 
-
-def _listed(value: object) -> object:
-    if isinstance(value, str):
-        return [value]
-    return list(value) if isinstance(value, tuple) else value
-
-
-def _whole(value: object) -> object:
-    # JSON Schema counts 120.0 as an integer, and a strict int must not refuse what it allows.
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+_BPM = Scale(0, MAX_BPM)
+_COUNT = Scale(1, MAX_COUNT)
+_MONEY = Scale(0, MAX_MONEY, whole=False, unit="money")
+_SECONDS = Scale(0, MAX_SECONDS, unit="seconds")
+_MINUTES = Scale(0.1, MAX_SECONDS // 60, whole=False)
+_YEAR = Scale(1000, 2999)
 
 
-def _distinct(names: list[str] | None) -> list[str] | None:
-    return list(dict.fromkeys(name.strip() for name in names or [] if name.strip())) or None
-
-
-_Text = Annotated[str, Field(max_length=1000)]
-_Texts = Annotated[list[_Text], Field(max_length=100)]
-_Name = Annotated[_Text | None, AfterValidator(lambda name: (name or "").strip() or None)]
-_Names = Annotated[
-    _Texts | None,
-    BeforeValidator(_listed, json_schema_input_type=_Text | _Texts | None),
-    AfterValidator(_distinct),
-]
-_WHOLE = BeforeValidator(_whole)
-_Bpm = Annotated[int, Field(ge=0, le=MAX_BPM), _WHOLE]
-_Count = Annotated[int, Field(ge=1, le=MAX_COUNT), _WHOLE]
-_Seconds = Annotated[int, Field(ge=0, le=MAX_SECONDS), _WHOLE]
-_Minutes = Annotated[float, Field(gt=0, le=MAX_SECONDS // 60)]
-_Money = Annotated[float, Field(ge=0, le=MAX_MONEY)]
+def _limit(limit: Limit) -> Any:
+    field = Field(default=None, description=limit.description, validation_alias=limit.alias)
+    field.metadata.append(limit)
+    return field
 
 
 class Filters(BaseModel):
-    """Limits on a list of tracks. All are optional, and all are hard."""
+    """Limits on a list of tracks. All are optional, and all but `about` and `like` are hard."""
 
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", populate_by_name=True)
 
-    styles: _Names = Field(
-        default=None, validation_alias="style", description="Style, or a list of styles: any of."
+    styles: list[str] | None = _limit(
+        Tagged("styles", "Style, or a list of styles: any of.", STYLES, alias="style", yields=16)
     )
-    bpm_min: _Bpm | None = Field(default=None, description="Lowest BPM, included.")
-    bpm_max: _Bpm | None = Field(default=None, description="Highest BPM, included.")
-    budget: _Money | None = Field(default=None, description="Yearly total for the whole list.")
-    max_price: _Money | None = Field(default=None, description="Yearly price cap for one track.")
-    count: _Count | None = Field(default=None, description="How many tracks, only if asked.")
-    exclude_styles: _Names = Field(default=None, description="Styles to leave out.")
-    moods: _Names = Field(default=None, description="Moods: any of.")
-    instrumental: bool | None = Field(
-        default=None, description="true for no vocals, false for vocals wanted."
+    bpm_min: int | None = _limit(AtLeast("bpm", "Lowest BPM, included.", _BPM, yields=3))
+    bpm_max: int | None = _limit(
+        AtMost("bpm", "Highest BPM, included.", _BPM, opposite="bpm_min", yields=4)
     )
-    clean: bool | None = Field(default=None, description="true for no explicit lyrics.")
-    min_seconds: _Seconds | None = Field(default=None, description="Shortest length of a track.")
-    max_seconds: _Seconds | None = Field(default=None, description="Longest length of a track.")
-    total_minutes: _Minutes | None = Field(default=None, description="Length of the whole list.")
-    title: _Name = Field(default=None, description="A named track, or part of its title.")
-    artist: _Name = Field(default=None, description="A named artist, or part of the name.")
+    budget: float | None = _limit(
+        AtMost("price", "Yearly total for the whole list.", _MONEY, yields=1)
+    )
+    max_price: float | None = _limit(
+        AtMost("price", "Yearly price cap for one track.", _MONEY, yields=2)
+    )
+    count: int | None = _limit(Number(None, "How many tracks, only if asked.", _COUNT))
+    exclude_styles: list[str] | None = _limit(
+        NotTagged("styles", "Styles to leave out.", STYLES, opposite="styles", yields=13)
+    )
+    moods: list[str] | None = _limit(Tagged("moods", "Moods: any of.", MOODS, yields=9))
+    instrumental: bool | None = _limit(
+        Flag("instrumental", "true for no vocals, false for vocals wanted.", yields=11)
+    )
+    clean: bool | None = _limit(Without("explicit", "true for no explicit lyrics.", yields=15))
+    min_seconds: int | None = _limit(
+        AtLeast("duration_s", "Shortest length of a track.", _SECONDS, yields=5)
+    )
+    max_seconds: int | None = _limit(
+        AtMost("duration_s", "Longest length of a track.", _SECONDS, opposite="min_seconds", yields=6)
+    )
+    total_minutes: float | None = _limit(
+        TotalMinutes("duration_s", "Length of the whole list.", _MINUTES, opposite="min_seconds")
+    )
+    title: str | None = _limit(Titled("title", "A named track, or part of its title."))
+    artist: str | list[str] | None = _limit(
+        Artists("artist", "A named artist, or a list: any of. Part of a name will do.")
+    )
+    exclude_artists: list[str] | None = _limit(
+        NotNamed("artist", "Artists to leave out.", opposite="artist", yields=14)
+    )
+    instruments: list[str] | None = _limit(
+        Tagged("instruments", "Instruments, or families: any of.", INSTRUMENTS, yields=10)
+    )
+    exclude_instruments: list[str] | None = _limit(
+        NotTagged(
+            "instruments", "Instruments to leave out.", INSTRUMENTS, opposite="instruments", yields=12
+        )
+    )
+    album: str | None = _limit(Named("album", "A named album, or part of its name."))
+    year_min: int | None = _limit(AtLeast("year", "Earliest year of release.", _YEAR, yields=7))
+    year_max: int | None = _limit(
+        AtMost("year", "Latest year of release.", _YEAR, opposite="year_min", yields=8)
+    )
+    about: str | None = _limit(
+        Description(None, "The use, scene or sound, in the user's words. Only ranks.")
+    )
+    like: str | None = _limit(Likeness(None, "The id of a track to resemble. Only ranks."))
 
     def stated(self) -> dict[str, Any]:
         """The limits that are set."""
@@ -82,42 +121,27 @@ class Filters(BaseModel):
     def conflicts(self) -> list[tuple[str, str]]:
         """Pairs of limits that no catalog could meet together."""
         stated = self.stated()
-        ranges = [("bpm_min", "bpm_max"), ("min_seconds", "max_seconds")]
-        pairs = [(a, b) for a, b in ranges if a in stated and b in stated and stated[a] > stated[b]]
-        if self.styles and self.exclude_styles and STYLES.shared(self.styles, self.exclude_styles):
-            pairs.append(("styles", "exclude_styles"))
-        if self.total_minutes and (self.min_seconds or 0) > self.total_minutes * 60:
-            pairs.append(("min_seconds", "total_minutes"))
-        return pairs
-
-    def broken_by(self, track: Track) -> list[str]:
-        """The limits that a track, taken alone, does not meet. An unknown value meets none.
-
-        Names are compared as given: `Catalog.resolve` respells them as the catalog does.
-        """
         return [
-            name
-            for name, limit in self.stated().items()
-            if name in _MEETS and not _MEETS[name](track, limit)
+            (other, name)
+            for name, value in stated.items()
+            if (other := LIMITS[name].opposite)
+            and other in stated
+            and LIMITS[name].contradicts(value, stated[other])
         ]
 
+    def broken_by(self, track: Track, catalog: "Catalog | None" = None) -> list[str]:
+        """The limits that a track, taken alone, does not meet. An unknown value meets none.
 
-def _ascending(low: float | None, high: float | None) -> bool:
-    return low is not None and high is not None and low <= high
+        Names are compared as given: `Catalog.resolve` respells them as the catalog does. Only
+        with the catalog is it known whether "Ash" is a whole artist's name or part of one.
+        """
+        index = catalog.index if catalog else None
+        stated = self.stated().items()
+        return [name for name, value in stated if not LIMITS[name].meets(track, value, index)]
 
 
-_MEETS: dict[str, Callable[[Track, Any], bool]] = {
-    "styles": lambda track, names: STYLES.shared(track.styles, names),
-    "exclude_styles": lambda track, names: not STYLES.shared(track.styles, names),
-    "bpm_min": lambda track, limit: _ascending(limit, track.tempo),
-    "bpm_max": lambda track, limit: _ascending(track.tempo, limit),
-    "budget": lambda track, limit: _ascending(track.price, limit),
-    "max_price": lambda track, limit: _ascending(track.price, limit),
-    "moods": lambda track, names: MOODS.shared(track.moods, names),
-    "instrumental": lambda track, wanted: track.instrumental is wanted,
-    "clean": lambda track, wanted: not wanted or track.explicit is False,
-    "min_seconds": lambda track, limit: _ascending(limit, track.duration_s),
-    "max_seconds": lambda track, limit: _ascending(track.duration_s, limit),
-    "title": lambda track, part: fold(part) in fold(track.title),
-    "artist": lambda track, part: fold(part) in fold(track.artist or ""),
+LIMITS: dict[str, Limit] = {
+    name: field.metadata[-1] for name, field in Filters.model_fields.items()
 }
+for _name, _each in LIMITS.items():
+    _each.name = _name

@@ -1,7 +1,8 @@
-"""Names of styles and moods in English and Chinese, and the one key by which names are matched."""
+"""Styles, moods and instruments in English and Chinese, and the one key by which names match."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,7 @@ from catalog_data.wording import Language
 DATA = Path(__file__).parent / "data"
 
 _FIRST_CJK = "\u2e80"
+_LONGEST = 7  # Words or characters in the name of an instrument.
 # Letters with a stroke or a ligature, which Unicode does not decompose.
 _PLAIN = {"&": "and", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 # Endings that add nothing to a name: "爵士乐", "rock music".
@@ -70,7 +72,7 @@ def _is_chinese(text: str) -> bool:
 
 
 class Term(NamedTuple):
-    """A style or a mood."""
+    """A style, a mood or an instrument."""
 
     en: str
     zh: str
@@ -79,7 +81,7 @@ class Term(NamedTuple):
     synonyms: tuple[str, ...] = ()
     """The spellings that a catalog might keep apart from it, as some do "Rap" from "Hip-Hop"."""
     near: tuple[str, ...] = ()
-    """English names of the closest other terms, closest first."""
+    """English names of the closest other terms, closest first; for an instrument, its families."""
 
 
 class Glossary:
@@ -116,9 +118,56 @@ class Glossary:
         """A key that all forms of one name share ("R&B", "RnB", "节奏布鲁斯"), but no synonym."""
         return _identity(self, name)
 
-    def shared(self, some: Iterable[str], others: Iterable[str]) -> bool:
-        """Whether two lists have a name in common, in whatever form."""
-        return not set(map(self.identity, some)).isdisjoint(map(self.identity, others))
+    def answers_to(self, name: str) -> frozenset[str]:
+        """The identities of all that one could ask for and be given a track with this name."""
+        return frozenset([self.identity(name)])
+
+    def taken_in(self, asked: Iterable[str], names: Iterable[str]) -> list[str]:
+        """Those of the names that are what was asked for, in whatever form."""
+        wanted = set(map(self.identity, asked))
+        return [name for name in names if not wanted.isdisjoint(self.answers_to(name))]
+
+
+class Instruments(Glossary):
+    """Catalogs write instruments freely, so a name is read for the instruments that it mentions:
+    "Wah Guitars" is a guitar, and "Piano and bass" is both."""
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [
+            term._replace(spellings=_with_plurals(term.spellings), synonyms=_with_plurals(term.synonyms))
+            for term in super().terms
+        ]
+
+    def identity(self, name: str) -> str:
+        return fold(term.en if (term := self.find(name)) else name)
+
+    def answers_to(self, name: str) -> frozenset[str]:
+        return _mentioned(self, name)
+
+    def with_families(self, term: Term) -> Iterator[str]:
+        yield fold(term.en)
+        for family in term.near:
+            yield from self.with_families(self._by_key[fold(family)])
+
+
+def _with_plurals(names: tuple[str, ...]) -> tuple[str, ...]:
+    singular = (name for name in names if name.isascii() and not re.search("[^s]s$", name))
+    return (*names, *(name + ("es" if name[-1] in "sx" else "s") for name in singular))
+
+
+@lru_cache(maxsize=4096)
+def _mentioned(glossary: Instruments, name: str) -> frozenset[str]:
+    words = re.findall(f"[^\\W{_FIRST_CJK}-\U0010ffff]+|\\w", name)
+    found = {glossary.identity(name)}
+    while words:
+        # The longest name wins: a bass clarinet is no bass.
+        runs = ((n, fold("".join(words[:n]))) for n in range(min(len(words), _LONGEST), 0, -1))
+        size, key = next((run for run in runs if run[1] in glossary._by_key), (1, fold(words[0])))
+        term = glossary._by_key.get(key)
+        found.update(glossary.with_families(term) if term else [key])
+        del words[:size]
+    return frozenset(found)
 
 
 @lru_cache(maxsize=4096)
@@ -138,3 +187,4 @@ def _read_term(line: str) -> Term:
 
 STYLES = Glossary(DATA / "styles.txt")
 MOODS = Glossary(DATA / "moods.txt")
+INSTRUMENTS = Instruments(DATA / "instruments.txt")

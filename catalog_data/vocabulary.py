@@ -1,4 +1,4 @@
-"""The styles, or the moods, of one catalog, and how a name in either language finds them."""
+"""The styles, moods or instruments of one catalog, and how a name in either language finds them."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -10,7 +10,7 @@ _NEAREST = 3
 
 class Vocabulary:
     def __init__(
-        self, names: Mapping[str, int], glossary: Glossary, *, has_stand_ins: bool
+        self, names: Mapping[str, int], glossary: Glossary, *, has_stand_ins: bool = False
     ) -> None:
         self._names = names
         self._glossary = glossary
@@ -79,3 +79,17 @@ class Vocabulary:
             if names := [name for en in ring for name in self._by_term.get(en, [])]:
                 return names
         return []
+
+
+class Ensemble(Vocabulary):
+    """Instruments. One name takes in many of the catalog's, so a limit keeps the one name."""
+
+    def find(self, name: str) -> list[str]:
+        return self._glossary.taken_in([name], self._names)
+
+    def respell(self, names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(map(self._spelling, names)))
+
+    def _spelling(self, name: str) -> str:
+        term = self._glossary.find(name)
+        return term.en if term else self._by_identity.get(fold(name), name)

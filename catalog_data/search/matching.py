@@ -1,42 +1,17 @@
-"""The limits as SQL. `Filters.broken_by` is the same in Python, and tests hold the two together."""
+"""The tracks that meet the limits, found in SQL."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from catalog_data.database import Database, literal, literals
+from catalog_data.filters import LIMITS
 from catalog_data.glossary import fold
+from catalog_data.index import NameIndex
+from catalog_data.limits import Titled, as_list
 
 Limits = Mapping[str, Any]
 """The filters that apply to this catalog, by name, with names in its spelling."""
 
-FIELD_OF = {
-    "styles": "styles",
-    "exclude_styles": "styles",
-    "bpm_min": "bpm",
-    "bpm_max": "bpm",
-    "budget": "price",
-    "max_price": "price",
-    "moods": "moods",
-    "instrumental": "instrumental",
-    "clean": "explicit",
-    "min_seconds": "duration_s",
-    "max_seconds": "duration_s",
-    "total_minutes": "duration_s",
-    "title": "title",
-    "artist": "artist",
-}
-"""The field of a track that each limit needs."""
-
-BOUNDS = {
-    "bpm_min": ("tempo", ">="),
-    "bpm_max": ("tempo", "<="),
-    "min_seconds": ("duration_s", ">="),
-    "max_seconds": ("duration_s", "<="),
-    "max_price": ("price", "<="),
-    "budget": ("price", "<="),
-}
-_MOST_INLINE_SETS = 100
 _PRICE_UNITS = 10_000
 
 
@@ -62,12 +37,13 @@ class Candidate(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, index: NameIndex) -> None:
         self._database = database
-        self._in_sets = lru_cache(maxsize=1024)(self._find_sets)
+        self.index = index
 
     def where(self, limits: Limits) -> str:
-        return " AND ".join(self._condition(*limit) for limit in limits.items()) or "true"
+        conditions = (LIMITS[name].sql(value, self.index) for name, value in limits.items())
+        return " AND ".join(conditions) or "true"
 
     def count(self, limits: Limits, also: str = "true") -> int:
         [(count,)] = self._database.rows(
@@ -108,33 +84,6 @@ class Matcher:
         )
         return counted.row, found
 
-    def _condition(self, name: str, value: Any) -> str:
-        if name in BOUNDS:
-            return " ".join([*BOUNDS[name], literal(value)])
-        match name:
-            case "styles" | "moods":
-                return self._in_sets(name, tuple(value))
-            case "exclude_styles":
-                return f"NOT {self._in_sets('styles', tuple(value))}"
-            case "title" | "artist":
-                return f"contains({name}_key, {literal(fold(value))})"
-            case "instrumental":
-                return f"instrumental = {value}"
-            case "clean" if value:
-                return "NOT explicit"
-            case "total_minutes":
-                return "duration_s NOT NULL"
-        return "true"
-
-    def _find_sets(self, field: str, names: tuple[str, ...]) -> str:
-        listed = ", ".join(map(literal, names))
-        sets = f"SELECT set_id FROM name_sets WHERE field = '{field}' AND name IN ({listed})"
-        found = self._database.rows(f"{sets} LIMIT {_MOST_INLINE_SETS + 1}")
-        # Constants let DuckDB skip most of the table; too many take longer to plan than to scan.
-        if len(found) <= _MOST_INLINE_SETS:
-            sets = ", ".join(str(set_id) for (set_id,) in found)
-        return f"{field}_set IN ({sets})" if found else "false"
-
 
 INEXACT = 1000
 """What each step away from the very name that was asked for adds to a misfit."""
@@ -142,12 +91,13 @@ INEXACT = 1000
 
 def _misfit(limits: Limits) -> str:
     """SQL for how poorly a match fits: an inexact name, then tenths of the way to a tempo limit."""
-    parts = [
-        f"({name} <> {literal(limits[name])})::INTEGER * {INEXACT}"
-        f" + ({name}_key <> {literal(fold(limits[name]))})::INTEGER * {2 * INEXACT}"
-        for name in ("title", "artist")
-        if name in limits
-    ]
+    parts = []
+    for name, value in limits.items():
+        if isinstance(limit := LIMITS[name], Titled) and not limit.excludes:
+            spelled = ", ".join(map(literal, as_list(value)))
+            keys = ", ".join(literal(fold(each)) for each in as_list(value))
+            parts.append(f"({limit.field} NOT IN ({spelled}))::INTEGER * {INEXACT}")
+            parts.append(f"({limit.field}_key NOT IN ({keys}))::INTEGER * {2 * INEXACT}")
     if "bpm_min" in limits and "bpm_max" in limits:
         low, high = limits["bpm_min"], limits["bpm_max"]
         parts.append(f"abs(2 * tempo - {low + high}) * 10 // {max(high - low, 1)}")

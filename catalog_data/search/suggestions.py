@@ -6,15 +6,14 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from catalog_data.filters import MAX_MONEY, Filters
+from catalog_data.filters import LIMITS, MAX_MONEY, Filters
+from catalog_data.limits import Bound
 from catalog_data.results import Suggestion
 from catalog_data.search.engine import Search
-from catalog_data.search.matching import BOUNDS, Limits, price_of
+from catalog_data.search.matching import Limits, price_of
 
-# What a buyer gives up most readily comes first. A title or an artist is what they came for.
-_YIELDING = (
-    *("budget", "max_price", "bpm_min", "bpm_max", "min_seconds", "max_seconds"),
-    *("moods", "instrumental", "exclude_styles", "clean", "styles"),
+_YIELDING = sorted(
+    (name for name, limit in LIMITS.items() if limit.yields), key=lambda name: LIMITS[name].yields or 0
 )
 _CLOSE_ENOUGH = 0.95
 
@@ -76,28 +75,24 @@ class Adviser:
 
     def _loosen(self, limits: Limits, name: str, now: float) -> _Change | None:
         without = _changed(limits, _Change(name, None))
+        limit = LIMITS[name]
         # With no limit on it, a track would pass whose value is unknown.
-        loosest = (
-            {**limits, name: 0 if BOUNDS[name][1] == ">=" else MAX_MONEY}
-            if name in BOUNDS
-            else without
-        )
+        loosest = {**limits, name: limit.loosest} if isinstance(limit, Bound) else without
         goal = self._reach(loosest)
         if goal <= now:
             return _Change(name, None) if self._reach(without) > now else None
-        if name not in BOUNDS:
+        if not isinstance(limit, Bound):
             return _Change(name, None)
         if name == "budget":
             tracks = self._search.thriftiest(loosest)
             needed = tracks if "count" in limits or "total_minutes" in limits else tracks[:1]
             return _Change(name, price_of(self._search.spent + sum(track.cost for track in needed)))
-        column, comparison = BOUNDS[name]
-        values = self._search.matcher.values(
-            column, without, f"NOT {column} {comparison} {limits[name]}"
-        )
-        if name != "max_price":
-            values = sorted(set(map(math.floor if comparison == ">=" else math.ceil, values)))
-        if comparison == ">=":
+        matcher = self._search.matcher
+        outside = f"NOT {matcher.where({name: limits[name]})} AND {matcher.where({name: limit.loosest})}"
+        values = matcher.values(limit.column, without, outside)
+        if limit.scale.whole:
+            values = sorted(set(map(math.floor if limit.is_floor else math.ceil, values)))
+        if limit.is_floor:
             values.reverse()
         place = bisect_left(
             values, True, key=lambda value: self._reach({**limits, name: value}) >= goal

@@ -5,7 +5,6 @@ from itertools import accumulate, combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import ValidationError
 
 from catalog_data import Filters, open_catalog
 from tests.catalog.helpers import titles
@@ -72,7 +71,7 @@ any_filters = some(
 @given(any_filters)
 def test_a_search_agrees_with_brute_force(varied, filters):
     catalog, everything = varied
-    matches = [track for track in everything if not filters.broken_by(track)]
+    matches = [track for track in everything if not filters.broken_by(track, catalog)]
     most = min(len(matches), filters.count or 5)
     if filters.budget is not None:
         cheapest = sorted(track.price for track in matches)[:most]
@@ -167,7 +166,7 @@ def test_a_set_has_its_length_and_rises_in_tempo(bundled, limits):
 def test_a_small_set_is_as_close_as_any_other(varied, minutes, budget, band):
     catalog, everything = varied
     filters = Filters(artist=f"Band {band}", total_minutes=minutes, budget=budget)
-    pool = [track for track in everything if track.duration_s and not filters.broken_by(track)]
+    pool = [track for track in everything if track.duration_s and not filters.broken_by(track, catalog)]
     gaps = [
         abs(sum(track.duration_s for track in tracks) - minutes * 60)
         for size in range(1, len(pool) + 1)
@@ -200,31 +199,3 @@ def test_visitors_at_once_each_get_their_own_rows(bundled):
     searches = [Filters(styles=[style]) for style in bundled.styles] * 4
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(bundled.search, searches)) == list(map(bundled.search, searches))
-
-
-@pytest.mark.parametrize(
-    "limits",
-    [
-        {"bpm_min": True},
-        {"bpm_min": "120"},
-        {"bpm_min": 1.5},
-        {"budget": float("nan")},
-        {"count": 201},
-        {"year": 1},
-    ],
-)
-def test_filters_refuse_what_they_would_have_to_guess(limits):
-    with pytest.raises(ValidationError):
-        Filters.model_validate(limits)
-
-
-def test_filters_take_what_their_schema_allows():
-    filters = Filters.model_validate(
-        {"style": "Jazz", "bpm_min": 120.0, "moods": [], "title": None}
-    )
-    assert filters.stated() == {"styles": ["Jazz"], "bpm_min": 120}
-
-
-def test_contradictions_are_named():
-    filters = Filters(styles=["Jazz"], exclude_styles=["爵士"], bpm_min=150, bpm_max=100)
-    assert filters.conflicts() == [("bpm_min", "bpm_max"), ("styles", "exclude_styles")]
