@@ -88,11 +88,17 @@ class Catalog:
     # Searching
 
     def search(
-        self, filters: Filters, *, keep: Sequence[Track] = (), skip: Collection[str] = ()
+        self,
+        filters: Filters,
+        *,
+        keep: Sequence[Track] = (),
+        skip: Collection[str] = (),
+        hint: str = "",
     ) -> SearchResult:
         """Make the best list within the limits.
 
         Tracks to `keep` stay on it, using up count and budget. Ids to `skip` are not chosen.
+        A `hint` is words that rank, as `about` does, but are never shown.
         """
         filters = self.resolve(filters)
         limits = self._limits(filters)

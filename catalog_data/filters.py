@@ -80,7 +80,9 @@ class Filters(BaseModel):
         AtLeast("duration_s", "Shortest length of a track.", _SECONDS, yields=5)
     )
     max_seconds: int | None = _limit(
-        AtMost("duration_s", "Longest length of a track.", _SECONDS, opposite="min_seconds", yields=6)
+        AtMost(
+            "duration_s", "Longest length of a track.", _SECONDS, opposite="min_seconds", yields=6
+        )
     )
     total_minutes: float | None = _limit(
         TotalMinutes("duration_s", "Length of the whole list.", _MINUTES, opposite="min_seconds")
@@ -97,7 +99,11 @@ class Filters(BaseModel):
     )
     exclude_instruments: list[str] | None = _limit(
         NotTagged(
-            "instruments", "Instruments to leave out.", INSTRUMENTS, opposite="instruments", yields=12
+            "instruments",
+            "Instruments to leave out.",
+            INSTRUMENTS,
+            opposite="instruments",
+            yields=12,
         )
     )
     album: str | None = _limit(Named("album", "A named album, or part of its name."))

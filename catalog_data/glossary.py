@@ -127,6 +127,9 @@ class Glossary:
         wanted = set(map(self.identity, asked))
         return [name for name in names if not wanted.isdisjoint(self.answers_to(name))]
 
+    def shared(self, asked: Iterable[str], names: Iterable[str]) -> bool:
+        return bool(self.taken_in(asked, names))
+
 
 class Instruments(Glossary):
     """Catalogs write instruments freely, so a name is read for the instruments that it mentions:
@@ -135,7 +138,9 @@ class Instruments(Glossary):
     @cached_property
     def terms(self) -> list[Term]:
         return [
-            term._replace(spellings=_with_plurals(term.spellings), synonyms=_with_plurals(term.synonyms))
+            term._replace(
+                spellings=_with_plurals(term.spellings), synonyms=_with_plurals(term.synonyms)
+            )
             for term in super().terms
         ]
 

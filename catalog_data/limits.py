@@ -259,10 +259,10 @@ class Tagged(Names):
         return index.tagged(str(self.field), self.glossary, tuple(value))
 
     def meets(self, track: Track, value: list[str], index: NameIndex | None) -> bool:
-        return bool(self.glossary.taken_in(value, getattr(track, str(self.field))))
+        return self.glossary.shared(value, getattr(track, str(self.field)))
 
     def contradicts(self, value: list[str], opposite: list[str]) -> bool:
-        return bool(self.glossary.taken_in(value, opposite))
+        return self.glossary.shared(value, opposite)
 
     def written(self, value: list[str], catalog: "Catalog", language: Language) -> str:
         return super().written([self.glossary.label(n, language) for n in value], catalog, language)

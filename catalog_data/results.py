@@ -1,5 +1,7 @@
 """What a search gives back."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict
 
 from catalog_data.filters import Filters
@@ -38,6 +40,14 @@ class SearchResult(BaseModel):
     missing: dict[str, list[str]] = {}
     """For each filter, the names that the catalog lacks."""
     nearest_styles: list[str] = []
+    ranked_by: Literal["meaning", "words"] | None = None
+    """How a description or a likeness was matched, if there was one."""
+    weak: bool = False
+    """Nothing inside the limits matches the description well."""
+    shortened: bool = False
+    """The list was left short, rather than filled with tracks that do not suit the description."""
+    more_may_fit: bool = False
+    """A set holds fewer tracks than its count, but it was not proved that no more can fit."""
     unknown_bpm: int = 0
     """Tracks left out because their BPM is unknown."""
     unknown_price: int = 0

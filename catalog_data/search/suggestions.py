@@ -13,7 +13,8 @@ from catalog_data.search.engine import Search
 from catalog_data.search.matching import Limits, price_of
 
 _YIELDING = sorted(
-    (name for name, limit in LIMITS.items() if limit.yields), key=lambda name: LIMITS[name].yields or 0
+    (name for name, limit in LIMITS.items() if limit.yields),
+    key=lambda name: LIMITS[name].yields or 0,
 )
 _CLOSE_ENOUGH = 0.95
 
@@ -88,7 +89,9 @@ class Adviser:
             needed = tracks if "count" in limits or "total_minutes" in limits else tracks[:1]
             return _Change(name, price_of(self._search.spent + sum(track.cost for track in needed)))
         matcher = self._search.matcher
-        outside = f"NOT {matcher.where({name: limits[name]})} AND {matcher.where({name: limit.loosest})}"
+        outside = (
+            f"NOT {matcher.where({name: limits[name]})} AND {matcher.where({name: limit.loosest})}"
+        )
         values = matcher.values(limit.column, without, outside)
         if limit.scale.whole:
             values = sorted(set(map(math.floor if limit.is_floor else math.ceil, values)))

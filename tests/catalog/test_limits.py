@@ -25,7 +25,18 @@ CELLS = {
     "explicit": ["yes", "no"],
 }
 WORDS = ["tide", "潮", "ash", "Ashl", "elm", "birch", "shore", "line", "ROCK", "Jazz", "流行"]
-WORDS += ["polka dot", "peaceful", "Epic", "sax", "钢琴", "bass", "strings", "zorblat", "zither", "'"]
+WORDS += [
+    "polka dot",
+    "peaceful",
+    "Epic",
+    "sax",
+    "钢琴",
+    "bass",
+    "strings",
+    "zorblat",
+    "zither",
+    "'",
+]
 NUMBERS = [0, 0.1, 1, 49.99, 50, 59, 60, 90, 120, 121, 300, 1975, 1989, 1990]
 
 
@@ -79,7 +90,9 @@ def test_every_limit_has_its_words(bundled, limit):
 def test_chips_are_in_the_readers_language(bundled):
     asked = Filters(budget=3000, count=1, min_seconds=90, exclude_instruments=["sax", "钢琴"])
     limits = bundled.resolve(asked).stated().items()
-    assert [[LIMITS[n].chip(v, bundled, language) for n, v in limits] for language in ("en", "zh")] == [
+    assert [
+        [LIMITS[n].chip(v, bundled, language) for n, v in limits] for language in ("en", "zh")
+    ] == [
         ["¥3,000 a year in all", "1 track", "each at least 1:30", "no Saxophone or Piano"],
         ["年度总预算 ¥3,000", "1 首", "每首不短于 1:30", "不要萨克斯或钢琴"],
     ]

@@ -166,7 +166,9 @@ def test_a_set_has_its_length_and_rises_in_tempo(bundled, limits):
 def test_a_small_set_is_as_close_as_any_other(varied, minutes, budget, band):
     catalog, everything = varied
     filters = Filters(artist=f"Band {band}", total_minutes=minutes, budget=budget)
-    pool = [track for track in everything if track.duration_s and not filters.broken_by(track, catalog)]
+    pool = [
+        track for track in everything if track.duration_s and not filters.broken_by(track, catalog)
+    ]
     gaps = [
         abs(sum(track.duration_s for track in tracks) - minutes * 60)
         for size in range(1, len(pool) + 1)
