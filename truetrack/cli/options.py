@@ -5,7 +5,16 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, RawDescrip
 from pathlib import Path
 from typing import Any
 
+from catalog_data import LIMITS
+
 ARM_NAMES = ("v1", "v2", "v3", "v4", "pasted", "tools", "sealed")
+_TAKES: dict[str, dict[str, Any]] = {
+    "names": {"action": "append", "metavar": "NAME"},
+    "text": {"metavar": "TEXT"},
+    "integer": {"type": int, "metavar": "N"},
+    "number": {"type": float, "metavar": "N"},
+    "flag": {"action": BooleanOptionalAction},
+}
 EXAMPLES = """examples:
   truetrack                                   open the page, on the embedded model
   truetrack ask "jazz, 80-110 BPM, 1500 yuan a year"
@@ -67,8 +76,14 @@ def build_parser() -> ArgumentParser:
     _add_catalog(inspect, by_option=False)
 
     evaluate = command("eval", "evaluate", "run requests through the arms, and write a report")
+    evaluate.add_argument("--arm", action="append", help="or `unaided`; repeatable (default: all)")
     evaluate.add_argument(
-        "--arm", choices=ARM_NAMES, action="append", help="repeatable (default: all)"
+        "--beside",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="another model's folder, to set beside this one in the report; repeatable",
     )
     evaluate.add_argument(
         "--requests",
@@ -132,20 +147,11 @@ def _add_model(parser: ArgumentParser) -> None:
 
 
 def _add_filters(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("limits").add_argument
-    names: dict[str, Any] = {"action": "append", "metavar": "NAME"}
-    add("--style", dest="styles", help="in English or Chinese; repeat for any of several", **names)
-    add("--exclude-style", dest="exclude_styles", help="repeatable", **names)
-    add("--mood", dest="moods", help="repeat for any of several", **names)
-    add("--bpm-min", type=int, metavar="N", help="lowest tempo, included")
-    add("--bpm-max", type=int, metavar="N", help="highest tempo, included")
-    add("--budget", type=float, metavar="SUM", help="a year, for the whole list")
-    add("--max-price", type=float, metavar="SUM", help="a year, for any one track")
-    add("--count", type=int, metavar="N", help="how many tracks (default: 5, at most 200)")
-    add("--min-seconds", type=int, metavar="N", help="shortest track")
-    add("--max-seconds", type=int, metavar="N", help="longest track")
-    add("--total-minutes", type=float, metavar="N", help="build a set of this length")
-    add("--instrumental", action=BooleanOptionalAction, help="without vocals, or with")
-    add("--clean", action="store_const", const=True, help="no explicit lyrics")
-    add("--title", help="part of it will do")
-    add("--artist", help="part of the name will do")
+    add = parser.add_argument_group(
+        "limits", "Repeat an option that takes a NAME to give several."
+    ).add_argument
+    for name, limit in LIMITS.items():
+        # A repeated option takes one name each time, so it is singular: --style, --instrument.
+        option = name.removesuffix("s") if limit.kind == "names" else name
+        flags = [f"--{each.replace('_', '-')}" for each in dict.fromkeys([option, name])]
+        add(*flags, dest=name, help=limit.description, **_TAKES[limit.kind])
