@@ -1,0 +1,13 @@
+"""Ordering the tracks inside the limits by a description, or by likeness to a track.
+
+words      text as words
+scenes     what phrases call for: "heist" wants Suspenseful
+encoder    getting the sentence encoder; `bert` runs it, `meaning` finds the phrases near a text
+wishes     from a description or a track to the tags and words that are wanted
+postings   which tracks have a tag or a word
+ranker     from a wish to each track's fit, and the reasons for it
+"""
+
+from catalog_data.ranking.encoder import ENCODER
+
+__all__ = ["ENCODER"]
