@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
 from catalog_data.database import Database, literal, literals
+from catalog_data.fields import FIELDS
 from catalog_data.filters import LIMITS, Filters
 from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
 from catalog_data.index import NameIndex
@@ -18,6 +19,9 @@ from catalog_data.track import Track
 from catalog_data.vocabulary import Ensemble, Vocabulary
 
 _PROBLEMS_OF_A_KIND = 1000
+
+_LONGEST_QUERY = 200
+_MOST_WORDS = 8
 
 
 class Catalog:
@@ -131,6 +135,7 @@ class Catalog:
             ],
             missing=missing,
             nearest_styles=nearest,
+            more_may_fit=search.more_may_fit(limits, len(tracks)),
             unknown_bpm=self._left_out_as_unknown(limits, "bpm"),
             unknown_price=self._left_out_as_unknown(limits, "price"),
             suggestions=suggestions,
@@ -174,13 +179,17 @@ class Catalog:
         return [found[track_id] for track_id in ids if track_id in found]
 
     def titled(self, names: Iterable[str]) -> dict[str, list[Track]]:
-        """The tracks whose whole title is one of the names, by folded title."""
+        """For each name, folded, the tracks of that whole title; then those that add a "feat."."""
         keys = set(map(fold, names))
         hashes = f"SELECT hash(value) FROM {literals(keys)}"
         rows = self._database.rows(f"SELECT rowid FROM tracks WHERE title_hash IN ({hashes})")
         found: dict[str, list[Track]] = {}
         for track in self._database.tracks_at([row for (row,) in rows]).values():
             found.setdefault(fold(track.title), []).append(track)
+        for key in keys & self.index.featuring.keys():
+            found.setdefault(key, []).extend(
+                self._database.tracks_at(self.index.featuring[key]).values()
+            )
         return found
 
     def artists(self, names: Iterable[str]) -> dict[str, str]:
@@ -195,17 +204,51 @@ class Catalog:
         rows = self._database.rows(f"SELECT name FROM artists WHERE contains(key, {key}) {order}")
         return [name for (name,) in rows]
 
-    def browse(self, text: str = "", limit: int = 50) -> list[Track]:
-        """Tracks in the file's order whose title, artist, style or mood is like the text."""
-        text = text.strip()
-        ways: list[Limits] = [{"title": text}, {"artist": text}]
-        ways += [
-            {name: found}
-            for name, words in self._vocabularies.items()
-            if (found := words.find(text))
-        ]
-        where = " OR ".join(map(self._matcher.where, ways))
-        return self._database.tracks(f"WHERE {where} ORDER BY line LIMIT {limit:d}")
+    def browse(
+        self,
+        text: str = "",
+        limit: int = 50,
+        *,
+        offset: int = 0,
+        order: str | None = None,
+        descending: bool = False,
+    ) -> list[Track]:
+        """A page of the tracks that have every word of the text, in the file's order or a field's.
+
+        Unknown values come last either way.
+        """
+        if order is not None and order not in FIELDS:
+            raise ValueError(f"A track has no field {order!r}; it has {', '.join(FIELDS)}.")
+        key = order or "line"
+        if order in ("title", "artist", "album"):
+            key = f"{order}_key"
+        elif order == "id":  # Tracks that came without ids are numbered, and 2 is before 10.
+            key = "(try_cast(id AS BIGINT), id)"
+        ordered = f"ORDER BY {key} {'DESC' if descending else 'ASC'} NULLS LAST, line"
+        page = f"{ordered} LIMIT {limit:d} OFFSET {offset:d}"
+        # Sorting row numbers alone keeps a deep page of a large catalog quick.
+        found = self._database.rows(f"SELECT rowid FROM tracks WHERE {self._having(text)} {page}")
+        rows = [row for (row,) in found]
+        tracks = self._database.tracks_at(rows)
+        return [tracks[row] for row in rows]
+
+    def count(self, text: str = "") -> int:
+        """How many tracks `browse` has for a text."""
+        return self._matcher.count({}, self._having(text))
+
+    def _having(self, text: str) -> str:
+        def anywhere(words: str) -> str:
+            key = fold(words)
+            ways = [f"contains({f}_key, {literal(key)})" for f in ("title", "artist", "album")]
+            for field, vocabulary in self._vocabularies.items():
+                if names := vocabulary.find(words) + vocabulary.starting(words):
+                    ways.append(self._matcher.where({field: names}))
+            return f"({' OR '.join(ways)})"
+
+        words = text[:_LONGEST_QUERY].split()[:_MOST_WORDS]
+        # Together they may be one name, such as "drum & bass" or "hip hop".
+        each = " AND ".join(map(anywhere, words))
+        return f"({each} OR {anywhere(' '.join(words))})" if words[1:] else each or "true"
 
     # Describing
 

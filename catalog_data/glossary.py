@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache
-from importlib.util import find_spec
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from catalog_data.wording import Language
 
@@ -20,19 +19,29 @@ _PLAIN = {"&": "and", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "�
 _ENDINGS = ("music", "songs", "style", "音乐", "风格", "歌曲", "乐", "曲", "歌", "风", "的", "类")
 
 
-@cache
-def _simplifications() -> dict[int, str]:
-    # OpenCC's character table without its phrase converter: one character stays one character,
-    # so positions in a text hold, and a million titles take one `translate`.
-    package = find_spec("opencc")
-    assert package and package.origin
-    table = Path(package.origin).with_name("dictionary") / "TSCharacters.txt"
-    return {ord(line[0]): line[2] for line in table.read_text("utf-8").splitlines()}
+class _Simplifying(dict[int, str]):
+    """A `str.translate` table. OpenCC is asked for each character alone and never for a phrase,
+    so positions in a text hold, and a million titles take one `translate`."""
+
+    @cached_property
+    def _converter(self) -> Any:
+        from opencc import OpenCC
+
+        return OpenCC("t2s")
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        is_han = character >= _FIRST_CJK and character.isalpha()
+        self[code] = self._converter.convert(character) if is_han else character
+        return self[code]
+
+
+_SIMPLIFYING = _Simplifying()
 
 
 def simplified(text: str) -> str:
     """The text in simplified characters, at the same length."""
-    return text if text.isascii() else text.translate(_simplifications())
+    return text if text.isascii() else text.translate(_SIMPLIFYING)
 
 
 class _Folding(dict[int, str | None]):
@@ -41,7 +50,7 @@ class _Folding(dict[int, str | None]):
     def __missing__(self, code: int) -> str | None:
         letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
         kept = [_PLAIN.get(c, c) for c in letters if c == "&" or _tells_apart(c)]
-        folded = "".join(simplified(c) if c >= _FIRST_CJK else c for c in kept)
+        folded = simplified("".join(kept))
         self[code] = folded or None
         return self[code]
 

@@ -1,7 +1,7 @@
 """What a name in a limit stands for in one catalog. Each is looked up once."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from catalog_data.database import Database, literal, literals
 from catalog_data.glossary import Glossary, fold
@@ -9,6 +9,7 @@ from catalog_data.glossary import Glossary, fold
 _MOST_INLINE_SETS = 100
 # What stands between the artists of a shared credit. "&" is as often inside a band's name.
 _BETWEEN_ARTISTS = r"(?i)[,;，；、]| / |\b(?:feat|ft|featuring)\b"
+_GUESTS = r"(?i)[\s(\[（-]+(?:feat|ft|featuring)\b.*"
 
 
 class NameIndex:
@@ -16,6 +17,18 @@ class NameIndex:
         self._database = database
         self.tagged = lru_cache(maxsize=1024)(self._tagged)
         self.bearers = lru_cache(maxsize=1024)(self._bearers)
+
+    @cached_property
+    def featuring(self) -> dict[str, list[int]]:
+        """The rows whose title names a guest, by the key of the title without that."""
+        may = "contains(title_key, 'feat') OR contains(title_key, 'ft')"
+        rows: dict[str, list[int]] = {}
+        for row, title in self._database.rows(f"""
+            SELECT rowid, regexp_replace(title, {literal(_GUESTS)}, '') AS bare
+            FROM tracks WHERE ({may}) AND bare <> title
+        """):
+            rows.setdefault(fold(title), []).append(row)
+        return rows
 
     def _tagged(self, field: str, glossary: Glossary, asked: tuple[str, ...]) -> str:
         """SQL for the tracks that have one of these styles, moods or instruments."""

@@ -43,12 +43,21 @@ class Vocabulary:
         parts = [self.find(part) for part in name.split("/")] if "/" in name else []
         return [found for part in parts for found in part] if all(parts) else []
 
+    @cached_property
+    def _words(self) -> list[tuple[str, str]]:
+        return [(fold(word), name) for name in self._names for word in {name, *name.split()}]
+
+    def starting(self, letters: str) -> list[str]:
+        """The names with a word that starts so, for searching as one types."""
+        key = fold(letters)
+        return [name for word, name in self._words if word.startswith(key)]
+
     def respell(self, names: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(found for name in names for found in self.find(name) or [name]))
 
     def nearest(self, name: str) -> list[str]:
         """A few of the catalog's names to offer for one that it lacks: kin, then look-alikes."""
-        from difflib import get_close_matches
+        from rapidfuzz import fuzz, process
 
         key = fold(name)
         spellings = {fold(each): each for each in self._names}
@@ -62,11 +71,10 @@ class Vocabulary:
             if (key in other or other in key) and min(len(key.encode()), len(other.encode())) > 3
         ]
         kin = self._kin(known) if (known := self._glossary.find(name)) else []
-        alike = (
-            []
-            if known
-            else [spellings[other] for other in get_close_matches(key, spellings, cutoff=0.7)]
+        close = process.extract(
+            key, [*spellings], scorer=fuzz.ratio, score_cutoff=70, limit=_NEAREST
         )
+        alike = [] if known else [spellings[other] for other, _, _ in close]
         overlapping.sort(key=lambda each: (fold(each) not in key, -self._names[each]))
         return list(dict.fromkeys(kin + alike + overlapping))[:_NEAREST]
 

@@ -7,7 +7,7 @@ from catalog_data.database import Database, literals
 from catalog_data.filters import DEFAULT_COUNT, MAX_COUNT
 from catalog_data.search.lists import affordable, choose_list, one_of_each_song
 from catalog_data.search.matching import Candidate, Limits, Matcher, price_of, price_units
-from catalog_data.search.sets import SetGoal, choose_set
+from catalog_data.search.sets import SetGoal, choose_set, may_hold_more
 from catalog_data.track import Track
 
 
@@ -51,15 +51,35 @@ class Search:
                 orders += ["price", f"price > {price_of(budget) / places}"]
             matches, pool = self._candidates(limits, orders, places)
             return matches, choose_list(pool, places, budget, self._artists)
-        orders += [f"abs(duration_s - {seconds / places})", f"abs(duration_s - {seconds})"]
+        goal = self._goal(limits)
+        uneven = f"abs(duration_s - {seconds / places})"
+        orders += [uneven, f"abs(duration_s - {seconds})"]
         if budget is not None:
             orders.append("price / duration_s")
+        if budget is not None and goal.wants_most:
+            orders += ["price", f"price + {uneven} * {price_of(budget) / max(seconds, 1)}"]
         matches, pool = self._candidates(limits, orders, max(places, 40))
-        goal = SetGoal(seconds, math.inf if budget is None else budget, places, "count" in limits)
         chosen = choose_set(pool, goal)
         if not (chosen or self.keep):  # Every match is far too long. "Nothing fits" is untrue.
             chosen = sorted(pool, key=lambda candidate: candidate.seconds)[:1]
         return matches, chosen
+
+    def more_may_fit(self, limits: Limits, listed: int) -> bool:
+        """Whether a list that is short of its count might be longer. Only a set is not exact."""
+        if "total_minutes" not in limits or listed >= limits.get("count", 0):
+            return False
+        goal = self._goal(limits)
+        _, pool = self._candidates(limits, ["price", "duration_s"], goal.most)
+        return may_hold_more(pool, goal, listed - len(self.keep))
+
+    def _goal(self, limits: Limits) -> SetGoal:
+        budget = self._budget(limits)
+        return SetGoal(
+            self.seconds(limits) or 0,
+            math.inf if budget is None else budget,
+            self._places(limits),
+            "count" in limits,
+        )
 
     def thriftiest(self, limits: Limits) -> list[Candidate]:
         """The cheapest way to fill the list, or as much of it as the budget pays for."""

@@ -1,26 +1,24 @@
-"""Choosing a set by length: as close to a total as the budget allows."""
+"""Choosing a set by length: as close to a total as the budget allows.
 
+The candidates are put in an order whose first tracks nearly make the set. The bulk is taken from
+the top, and the last few tracks are found by an exact search, which lands the total on the second.
+"""
+
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from catalog_data.search.lists import one_of_each_song
 from catalog_data.search.matching import Candidate
 
-# The bulk of a long set is filled greedily. Its last few tracks are found by an exact search,
-# among this many candidates, which is what lands the total on the second.
-_LAST_TRACKS = 6
+_LAST_TRACKS = 10
 _SEARCHED = 80
+_MOST_STEPS = 5000
+"""Of length, in the exact search. Only a set of very long tracks takes steps of over a second."""
 _CLOSE_SECONDS = 30
-
-
-class _Set(NamedTuple):
-    tracks: tuple[Candidate, ...] = ()
-    seconds: float = 0
-    cost: int = 0
-
-    def plus(self, track: Candidate) -> "_Set":
-        return _Set((*self.tracks, track), self.seconds + track.seconds, self.cost + track.cost)
+_THRIFT = (0, 0.5, 0.8, 0.95)
+"""How much price counts against fit, in each attempt."""
 
 
 class SetGoal(NamedTuple):
@@ -30,26 +28,48 @@ class SetGoal(NamedTuple):
     wants_most: bool
     """The user gave a count, so the set should hold that many."""
 
-    def shortfall(self, found: _Set) -> tuple[float, int, float]:
-        gap = round(abs(found.seconds - self.seconds))
-        lacking = self.most - len(found.tracks) if self.wants_most else 0
-        return max(gap, _CLOSE_SECONDS), lacking, gap
+    def shortfall(self, tracks: Sequence[Candidate]) -> tuple[float, int, float]:
+        """Length matters first, then the count, then the last few seconds."""
+        gap = round(abs(_length(tracks) - self.seconds))
+        return max(gap, _CLOSE_SECONDS), (self.most - len(tracks)) * self.wants_most, gap
 
-    def is_met(self, found: _Set) -> bool:
-        return self.shortfall(found)[1:] == (0, 0)
+    def after(self, tracks: Sequence[Candidate]) -> "SetGoal":
+        return self._replace(
+            seconds=self.seconds - _length(tracks),
+            budget=self.budget - _cost(tracks),
+            most=self.most - len(tracks),
+        )
 
 
 def choose_set(candidates: Sequence[Candidate], goal: SetGoal) -> list[Candidate]:
-    """Try the best-fitting tracks first, and thriftier ones only if those fall short."""
-    thrifty = one_of_each_song(sorted(candidates, key=lambda c: c.cost / c.seconds))
-    even = goal.seconds / goal.most
-    of_even_length = sorted(thrifty, key=lambda c: abs(c.seconds - even))
-    best = _Set()
-    for order in _varied(sorted(thrifty)), thrifty, of_even_length:
-        best = min(best, _fill(order, goal), key=goal.shortfall)
-        if goal.is_met(best):
-            break
-    return list(best.tracks)
+    """The thriftiest set shows what can be had. Take the best-fitting one that is as good."""
+    by_fit = _varied(sorted(one_of_each_song(sorted(candidates, key=lambda c: c.cost / c.seconds))))
+    best = _fill(_ordered(by_fit, goal, 1 if goal.budget < math.inf else 0), goal)
+    if goal.budget == math.inf or goal.shortfall(best)[0] > _CLOSE_SECONDS:
+        return best
+    # Lengths are searched in whole seconds, so fractions can add up to one or two.
+    as_good = max(goal.shortfall(best), (_CLOSE_SECONDS, 0, 2))
+    attempts = (_fill(_ordered(by_fit, goal, thrift), goal) for thrift in _THRIFT)
+    return next((tracks for tracks in attempts if goal.shortfall(tracks) <= as_good), best)
+
+
+def may_hold_more(candidates: Sequence[Candidate], goal: SetGoal, held: int) -> bool:
+    """False only on proof: one more is too many even of the cheapest, or of the shortest."""
+    cheapest = one_of_each_song(sorted(candidates, key=lambda c: c.cost))[: held + 1]
+    shortest = one_of_each_song(sorted(candidates, key=lambda c: c.seconds))[: held + 1]
+    return (
+        held < min(goal.most, len(cheapest))
+        and _cost(cheapest) <= goal.budget
+        and _length(shortest) <= goal.seconds + _CLOSE_SECONDS
+    )
+
+
+def _length(tracks: Sequence[Candidate]) -> float:
+    return sum(track.seconds for track in tracks)
+
+
+def _cost(tracks: Sequence[Candidate]) -> int:
+    return sum(track.cost for track in tracks)
 
 
 def _varied(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -62,33 +82,77 @@ def _varied(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=turns.__getitem__)
 
 
-def _fill(order: Sequence[Candidate], goal: SetGoal) -> _Set:
-    greedy = _Set()
+def _ordered(by_fit: Sequence[Candidate], goal: SetGoal, thrift: float) -> list[Candidate]:
+    """By fit and price together. With a count, length too, so that so many make the total."""
+    dearest = max((track.cost for track in by_fit), default=0) or 1
+    even = goal.seconds / goal.most if goal.wants_most else 0
+
+    def order(key: Callable[[float, float, float], float]) -> list[Candidate]:
+        scores = [
+            key((1 - thrift) * place / len(by_fit), thrift * track.cost / dearest, track.seconds)
+            for place, track in enumerate(by_fit)
+        ]
+        return [by_fit[place] for place in sorted(range(len(by_fit)), key=scores.__getitem__)]
+
+    if not even:
+        usual = _length(by_fit) / max(len(by_fit), 1)
+        plain = order(lambda misfit, price, seconds: misfit + price * usual / seconds)
+        if _length(plain[: goal.most]) >= goal.seconds or len(plain) <= goal.most:
+            return plain
+    # Find the worth of a second at which the first tracks are just too short: more favours long
+    # tracks, less favours short ones. Searching its angle reaches both extremes.
+    low, high = -math.pi / 2 + 1e-6, math.pi / 2
+
+    def at(angle: float) -> list[Candidate]:
+        worth = math.tan(angle) * goal.most / max(goal.seconds, 1)
+        return order(lambda misfit, price, seconds: misfit + price - worth * seconds)
+
+    for _ in range(14):
+        middle = (low + high) / 2
+        too_long = _length(at(middle)[: goal.most]) > goal.seconds
+        low, high = (low, middle) if too_long else (middle, high)
+    return at(low)
+
+
+def _fill(order: Sequence[Candidate], goal: SetGoal) -> list[Candidate]:
+    greedy, left = [], goal
     for track in order:
-        longer = greedy.plus(track)
-        if (
-            longer.seconds <= goal.seconds
-            and longer.cost <= goal.budget
-            and len(longer.tracks) <= goal.most
-        ):
-            greedy = longer
-    start = _Set()
-    for track in greedy.tracks[:-_LAST_TRACKS]:
-        start = start.plus(track)
-    rest = [track for track in order if track not in start.tracks][:_SEARCHED]
-    return min(greedy, _complete(start, rest, goal), key=goal.shortfall)
+        if left.most and track.seconds <= left.seconds and track.cost <= left.budget:
+            greedy.append(track)
+            left = left.after([track])
+    bulk = greedy[:-_LAST_TRACKS]
+    taken = set(bulk)
+    rest = [track for track in order if track not in taken][:_SEARCHED]
+    return min(greedy, bulk + _complete(rest, goal.after(bulk), left.seconds), key=goal.shortfall)
 
 
-def _complete(start: _Set, rest: Sequence[Candidate], goal: SetGoal) -> _Set:
-    """A knapsack: keep the cheapest way to each length, until one is the length that is wanted."""
-    ways = {(0, 0): start}
+def _complete(rest: Sequence[Candidate], goal: SetGoal, known_gap: float) -> list[Candidate]:
+    """A knapsack: keep the cheapest way to each count and length, until one is what is wanted."""
+    import numpy as np  # Slow to load, and only a set needs it.
+
+    longest = min(goal.seconds + max(known_gap, _CLOSE_SECONDS), _length(rest))
+    if longest <= 0:
+        return []
+    step = math.ceil(longest / _MOST_STEPS)
+    most, width = min(goal.most, 2 * _LAST_TRACKS), math.ceil(longest / step) + _LAST_TRACKS
+    wanted, budget = round(goal.seconds / step), min(goal.budget, _cost(rest))
+    costs = np.full((most + 1, width), np.inf)
+    costs[0, 0] = 0
+    tried = []
     for track in rest:
-        for way in list(ways.values()):
-            cost = way.cost + track.cost
-            if way.seconds < goal.seconds and cost <= goal.budget and len(way.tracks) < goal.most:
-                key = round(way.seconds + track.seconds), len(way.tracks) * goal.wants_most
-                if key not in ways or cost < ways[key].cost:
-                    ways[key] = way.plus(track)
-                    if abs(key[0] - goal.seconds) < 1 and goal.is_met(ways[key]):
-                        return ways[key]
-    return min(ways.values(), key=goal.shortfall)
+        if (steps := round(track.seconds / step)) >= width:
+            continue
+        with_it, without = costs[:-1, : width - steps] + track.cost, costs[1:, steps:]
+        tried.append((track, steps, with_it < without))
+        np.minimum(without, with_it, out=without)
+        if (costs[most if goal.wants_most else 0 :, wanted : wanted + 1] <= budget).any():
+            break
+    counts, lengths = np.nonzero(costs <= max(budget, 0))
+    gaps = abs(lengths - wanted) * step
+    best = np.lexsort((gaps, -counts * goal.wants_most, np.maximum(gaps, _CLOSE_SECONDS)))[0]
+    count, length, chosen = counts[best], lengths[best], []
+    for track, steps, is_cheaper in reversed(tried):
+        if count and length >= steps and is_cheaper[count - 1, length - steps]:
+            chosen.append(track)
+            count, length = count - 1, length - steps
+    return chosen

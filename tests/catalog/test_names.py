@@ -126,3 +126,13 @@ def test_no_name_breaks_a_query(bundled, text):
     name = f"'\\{text}\0no such name"
     assert bundled.get([name]) == bundled.browse(name) == bundled.artists_like(name) == []
     assert bundled.titled([name]) == bundled.artists([name]) == {}
+
+
+def test_a_title_is_found_without_its_guest(read):
+    catalog = read(
+        "title,artist\nTide (feat. Elm),Ash\nTide,Oak\nTide Drift,Oak\nTide Feather,Oak\n"
+    )
+    assert [track.title for track in catalog.titled(["tide"])["tide"]] == [
+        "Tide",
+        "Tide (feat. Elm)",
+    ]

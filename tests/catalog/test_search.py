@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog_data import Filters, open_catalog
+from catalog_data.fields import FIELDS
 from tests.catalog.helpers import titles
 
 STYLES, MOODS = ["Rock", "Jazz", "Pop", "Folk"], ["Calm", "Dark", "Epic"]
@@ -201,3 +202,42 @@ def test_visitors_at_once_each_get_their_own_rows(bundled):
     searches = [Filters(styles=[style]) for style in bundled.styles] * 4
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(bundled.search, searches)) == list(map(bundled.search, searches))
+
+
+@pytest.mark.parametrize(
+    ("minutes", "count", "budget"),
+    [(60, 25, 5000), (60, 8, 3000), (20, 30, None), (600, 150, 90000)],
+)
+def test_a_set_holds_its_count_where_that_can_be_done(bundled, minutes, count, budget):
+    result = bundled.search(Filters(total_minutes=minutes, count=count, budget=budget))
+    assert (len(result.tracks), result.more_may_fit) == (count, False)
+    assert abs(result.total_seconds - minutes * 60) <= 30
+    assert budget is None or result.total_price <= budget
+
+
+@given(st.integers(3, 25), st.integers(2, 9), st.sampled_from([300, 2000]), st.integers(10, 29))
+def test_no_more_fit_is_said_of_a_set_only_when_true(varied, minutes, count, budget, band):
+    catalog, everything = varied
+    filters = Filters(artist=f"Band {band}", total_minutes=minutes, count=count, budget=budget)
+    pool = [track for track in everything if track.duration_s and not filters.broken_by(track)]
+    result = catalog.search(filters)
+    could = any(
+        sum(track.duration_s for track in tracks) <= minutes * 60
+        and round(sum(track.price for track in tracks), 2) <= budget
+        for tracks in combinations(pool, len(result.tracks) + 1)
+    )
+    assert len(result.tracks) == count or result.more_may_fit or not could
+
+
+def test_browsing_finds_every_word_and_pages_in_any_order(read):
+    catalog = read(PRICED)
+
+    def page(*arguments, **options):
+        return [track.title for track in catalog.browse(*arguments, **options)]
+
+    assert (page("crows roc"), catalog.count("摇滚 the"), catalog.count()) == (["Rain"], 5, 6)
+    assert page(order="price", descending=True) == ["Dusk", "Fog", "Tide", "Dawn", "Snow", "Rain"]
+    assert page(limit=2, offset=1, order="title") == ["Dusk", "Fog"]
+    assert all(len(page(order=field)) == 6 for field in FIELDS)
+    with pytest.raises(ValueError, match="no field"):
+        page(order="1; DROP TABLE tracks")
