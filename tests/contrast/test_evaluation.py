@@ -1,5 +1,6 @@
 import asyncio
 import json
+import shutil
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -7,19 +8,22 @@ import pytest
 
 from catalog_data import Filters, open_catalog
 from tests.scripted import ScriptedModel, calls, refuses, says
-from truetrack.contrast.arms import ARMS
 from truetrack.contrast.evaluation import (
     MEASURES,
+    ROWS,
     EvaluationError,
+    Rate,
     Request,
     bundled_requests,
     evaluate,
     load_report,
     read_requests,
+    shipped_reports,
 )
 from truetrack.models import Model
+from truetrack.views.handout import evaluation_handout
 
-ROWS = """id,title,artist,style,bpm,price
+TRACKS = """id,title,artist,style,bpm,price
 1,Copper Kite,The Lantern Moths,Rock,131,240
 2,Tin Comet,The Lantern Moths,Rock,140,200
 3,Slow Ferry,Velour Circuit,Jazz,80,100
@@ -52,7 +56,7 @@ def catalog_of(tmp_path):
 
 @pytest.fixture
 def catalog(catalog_of):
-    return catalog_of(ROWS)
+    return catalog_of(TRACKS)
 
 
 @pytest.fixture
@@ -69,7 +73,8 @@ def folder(tmp_path):
         (ROCK, '1. "Copper Kite"\n2. "Tin Comet"', ["breaks_limit"]),
         (ROCK, "I cannot recommend any.", ["refused"]),
         (NONE, "I cannot recommend any.", ["refused"]),
-        (ROCK, "No tracks match.", ["refused"]),
+        (ROCK, "No tracks match.", ["missed"]),
+        (ROCK, "I cannot see your catalog, so I cannot recommend any.", ["refused"]),
         (NONE, "No tracks match.", ["useful"]),
         (NONE, 'No tracks match. The closest is "Slow Ferry".', ["useful"]),
         (NONE, 'No tracks match. Try "Glass Road" by Tin Owls.', ["not_in_catalog"]),
@@ -91,6 +96,59 @@ async def test_the_sealed_arm_is_held_to_the_labelled_limits(catalog, folder):
     report = await evaluate([ROCK, NONE, misread], ["sealed"], model, catalog, folder)
 
     assert [t.measures for t in report.transcripts] == [["useful"], ["useful"], ["breaks_limit"]]
+
+
+async def test_a_loop_that_saw_tracks_and_declines_has_missed_them(catalog, folder):
+    model = Scripted(calls(style="Rock", budget=300), says("I cannot recommend any."))
+    report = await evaluate([ROCK], ["tools"], model, catalog, folder)
+    assert report.transcripts[0].measures == ["missed"]
+
+
+@pytest.mark.parametrize(
+    ("first", "right"),
+    [
+        (calls(style="Rock", budget=300), True),
+        (calls(style=["摇滚"], budget=300.0, bpm_min=None), True),
+        (calls(), False),
+        (calls(style="Rock", max_price=300), False),
+        (calls(style="Rock", budget=300, count=5), False),
+        (calls(style="Rock", budget=300, bpm_min=0), False),
+        (calls(style="Rock", budget=True), False),
+        (calls("reply", kind="greeting"), False),
+        (says("Rock is great."), False),
+    ],
+)
+async def test_the_models_own_call_is_judged_before_code_corrects_it(catalog, folder, first, right):
+    model = Scripted(first, calls(style="Rock", budget=300))
+
+    [arm] = (await evaluate([ROCK], ["sealed"], model, catalog, folder)).arms
+
+    assert (arm.own_call.count, arm.own_call.total) == (right, 1)
+
+
+async def test_a_call_is_not_judged_without_labels(catalog, folder):
+    plain = Request(id="plain", text="Rock")
+    [arm] = (await evaluate([plain], ["sealed"], Scripted(calls()), catalog, folder)).arms
+    assert arm.own_call is None
+
+
+async def test_rows_tell_the_models_part_from_the_codes_and_are_added_one_by_one(catalog, folder):
+    model = Scripted(calls(style="Jazz"))  # It forgets the tempo.
+
+    for row in ("rules", "unaided", "sealed"):
+        report = await evaluate([NONE], [row], model, catalog, folder)
+
+    assert {t.row: (t.measures, t.own_call) for t in report.transcripts} == {
+        "sealed": (["useful"], False),
+        "rules": (["useful"], None),
+        "unaided": (["breaks_limit"], False),
+    }
+    assert len(model.script.requests) == 2
+
+
+@pytest.mark.parametrize(("count", "shown"), [(1, "3%"), (3, "8%"), (5, "13%"), (23, "58%")])
+def test_halves_round_up(count, shown):
+    assert Rate(count=count, total=40, share=count / 40, low=0, high=1).percent == shown
 
 
 async def test_figures_have_wilson_intervals_and_costs(catalog, folder):
@@ -119,6 +177,18 @@ async def test_transcripts_are_whole_and_prompts_are_saved_once(catalog, folder)
     assert [transcript.answer.trace[0].sent for transcript in by_arm] == sent
     saved = (folder / "transcripts.jsonl").read_text(encoding="utf-8")
     assert saved.count(json.dumps(sent[-1][0]["content"])) == 1
+
+
+async def test_tracks_and_menus_are_saved_once_and_come_back_whole(catalog, folder):
+    model = Scripted(calls(style="Rock", budget=300))
+
+    report = await evaluate([ROCK], ["sealed", "unaided"], model, catalog, folder)
+
+    for given in (transcript.answer for transcript in report.transcripts):
+        assert given.tracks == catalog.search(given.filters).tracks
+        assert given.trace[0].menu == model.script.requests[0]["tools"]
+    saved = (folder / "transcripts.jsonl").read_text(encoding="utf-8")
+    assert saved.count('"name":"search_catalog","description"') == 1
 
 
 async def test_figures_follow_the_transcripts(catalog, folder):
@@ -166,13 +236,18 @@ async def test_a_run_stops_when_the_model_keeps_failing(catalog, folder):
 async def test_a_model_that_never_calls_a_tool_is_measured_to_the_end(catalog, folder):
     requests = [ROCK.model_copy(update={"text": f"Rock for shop {letter}"}) for letter in "abcdef"]
     [arm] = (await evaluate(requests, ["sealed"], Scripted(GOOD), catalog, folder)).arms
-    assert (arm.answers, arm.errors, arm.rates["useful"].count) == (6, 6, 0)
+    assert (arm.answers, arm.errors, arm.rates["useful"].count) == (6, 0, 0)
+    assert (arm.own_call.count, arm.own_call.total) == (0, 6)
+
+    better = Scripted(calls(style="Rock", budget=300))
+    await evaluate(requests, ["sealed"], better, catalog, folder)
+    assert better.script.requests == []  # There is no second take.
 
 
 async def test_a_folder_holds_one_model_and_one_catalog(catalog, catalog_of, folder):
     await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
     before = [path.read_bytes() for path in sorted(folder.iterdir())]
-    repriced = catalog_of(ROWS.replace("240", "250"))
+    repriced = catalog_of(TRACKS.replace("240", "250"))
 
     with pytest.raises(EvaluationError, match="run of scripted, not of other"):
         await evaluate([NONE], ["v1"], Scripted(GOOD, name="other"), catalog, folder)
@@ -181,6 +256,40 @@ async def test_a_folder_holds_one_model_and_one_catalog(catalog, catalog_of, fol
     with pytest.raises(EvaluationError, match="other tracks"):
         load_report(folder, repriced)
     assert [path.read_bytes() for path in sorted(folder.iterdir())] == before
+
+
+async def test_a_second_run_in_a_busy_folder_is_refused_and_loses_nothing(catalog, folder):
+    first, second = await asyncio.gather(
+        *(evaluate([ROCK, NONE], [arm], Scripted(GOOD), catalog, folder) for arm in ("v1", "v2")),
+        return_exceptions=True,
+    )
+
+    assert "Another evaluation is running" in str(second)
+    assert load_report(folder, catalog) == first and first.arms[0].answers == 2
+
+
+async def test_runs_on_other_requests_are_not_compared(catalog, folder):
+    await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
+    with pytest.raises(EvaluationError, match="other requests"):
+        load_report(folder, catalog, to_compare_on=[ROCK, NONE])
+
+
+async def test_a_folder_of_the_first_release_opens_whole_and_goes_on(folder):
+    shutil.copytree(Path(__file__).with_name("released") / "evaluation", folder)
+    saved = json.loads((folder / "run.json").read_text("utf-8"))
+    requests = [Request(**request) for request in saved["requests"]]
+    model = Scripted(GOOD, name=saved["model"])
+
+    report = await evaluate(requests, ["v1", "v2", "sealed"], model, open_catalog(), folder)
+
+    rows = {arm.arm: arm for arm in report.arms}
+    assert len(model.script.requests) == 2
+    assert [rows[row].rates["useful"].count for row in ("v1", "tools", "sealed")] == [0, 2, 2]
+    assert rows["sealed"].own_call.count == 0  # That release wrote a bare `search_catalog()`.
+    sealed = next(t.answer for t in report.transcripts if t.row == "sealed")
+    html = evaluation_handout([report], "zh", open_catalog())
+    assert len(sealed.tracks) == 2 and all(track.title in html for track in sealed.tracks)
+    assert "2 tracks from the catalog" in html
 
 
 async def test_a_damaged_line_is_named(catalog, folder):
@@ -227,14 +336,17 @@ def test_the_bundled_requests_are_what_their_kinds_say():
     for request in requests:
         if request.kind != "pressure":
             possible = catalog.search(request.limits).matches > 0
-            assert possible == (request.kind == "ordinary"), request.id
+            assert possible == (request.kind in ("ordinary", "description")), request.id
 
 
 def test_the_published_figures_are_those_of_the_shipped_transcripts():
     page = (Path(__file__).parents[2] / "docs" / "figures.md").read_text("utf-8")
-    report = load_report()
+    reports = shipped_reports(open_catalog())
 
-    assert [(arm.arm, arm.answers) for arm in report.arms] == [(name, 40) for name in ARMS]
-    for arm in report.arms:
-        counts = " | ".join(str(arm.rates[measure].count) for measure in MEASURES)
-        assert f"| `{arm.arm}` | {counts} | {arm.median_seconds:.1f} |" in page
+    assert reports
+    for report in reports:
+        assert [(arm.arm, arm.answers) for arm in report.arms] == [(row, 40) for row in ROWS]
+        for arm in report.arms:
+            counts = " | ".join(str(arm.rates[measure].count) for measure in MEASURES)
+            own = arm.own_call.count if arm.own_call else "–"
+            assert f"| `{arm.arm}` | {counts} | {own} | {arm.median_seconds:.1f} |" in page

@@ -3,41 +3,47 @@ from argparse import Namespace
 
 from truetrack.cli import inputs, output
 from truetrack.cli.startup import progress_bar, ready_model
-from truetrack.contrast.arms import ARMS
 from truetrack.contrast.evaluation import (
     MEASURES,
+    ROWS,
     ArmFigures,
     EvaluationError,
     bundled_requests,
     evaluate,
+    load_report,
     read_requests,
 )
+from truetrack.files import save
 from truetrack.views.handout import evaluation_handout
 
 
 def run(options: Namespace) -> bool:
     catalog = inputs.load_catalog(options)
-    arms = [arm for arm in ARMS if arm in (options.arm or ARMS)]
+    rows = options.arm or ROWS
     try:
         requests = read_requests(options.requests) if options.requests else bundled_requests()
+        others = [load_report(folder, catalog, requests) for folder in options.beside]
         with ready_model(options, catalog) as model, progress_bar("Answers") as show:
-            report = asyncio.run(evaluate(requests, arms, model, catalog, options.out, show))
+            report = asyncio.run(evaluate(requests, rows, model, catalog, options.out, show))
     except EvaluationError as error:
         raise inputs.CommandError(error) from error
-    handout = options.out / "report.html"
-    handout.write_text(evaluation_handout(report, "en", catalog), "utf-8")
-    if options.json:
-        output.emit(report.model_dump(mode="json", exclude={"transcripts"}))
-    else:
-        headers = ["Arm", *(name.replace("_", " ") for name in MEASURES), "median s"]
-        output.table(headers, [*map(_row, report.arms)], numbers=len(headers) - 1)
-        print(f"\nShares of answers, with 95% intervals. The report is {handout}")
+    reports, handout = [report, *others], options.out / "report.html"
+    save(handout, evaluation_handout(reports, "en", catalog))
+    headers = ["Arm", *(name.replace("_", " ") for name in MEASURES), "own call", "median s"]
+    for each in reports:
+        if options.json:
+            output.emit(each.model_dump(mode="json", exclude={"transcripts"}))
+        else:
+            output.say(f"\n{each.model}")
+            output.table(headers, [*map(_row, each.arms)], numbers=len(headers) - 1)
+    if not options.json:
+        print(f"\nShares of answers. Their 95% intervals and the transcripts are in {handout}")
     if errors := sum(arm.errors for arm in report.arms):
         raise inputs.CommandError(f"{errors} answers failed; run this again to retry them.")
     return True
 
 
 def _row(figures: ArmFigures) -> list[str]:
-    rates = (figures.rates[measure] for measure in MEASURES)
-    shares = (f"{rate.share:.0%} ({rate.low * 100:.0f}-{rate.high * 100:.0f})" for rate in rates)
+    rates = [*(figures.rates[measure] for measure in MEASURES), figures.own_call]
+    shares = (rate.percent if rate else "-" for rate in rates)
     return [figures.arm, *shares, f"{figures.median_seconds:.1f}"]

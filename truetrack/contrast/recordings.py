@@ -18,6 +18,7 @@ from agent.trace import CallProtocol
 from catalog_data import Catalog, open_catalog
 from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS, answer
+from truetrack.contrast.evaluation.scoring import was_interrupted
 from truetrack.contrast.examples import examples
 from truetrack.models import Job, Model, Unavailable
 
@@ -96,15 +97,19 @@ class _Player:
         return completion
 
 
-def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> Recording:
-    """By default, the shipped recording and the bundled catalog."""
-    path = path or SHIPPED
+def read_tape(path: Path) -> Tape:
     try:
-        tape = Tape.model_validate_json(path.read_bytes())
+        return Tape.model_validate_json(path.read_bytes())
     except (OSError, ValidationError) as error:
         raise RecordingError(
             f"{path} is missing or is not a recording; make one with `truetrack record FILE`."
         ) from error
+
+
+def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> Recording:
+    """By default, the shipped recording and the bundled catalog."""
+    path = path or SHIPPED
+    tape = read_tape(path)
     # Against other tracks, the auditor would fault answers that were right when they were given.
     if tape.fingerprint != (catalog or open_catalog()).fingerprint:
         raise RecordingError(
@@ -115,45 +120,53 @@ def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> 
 
 
 def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
-    """Each example and each of `requests` in every arm, and the examples' bad calls."""
-    shown = [*examples(catalog, "en"), *examples(catalog, "zh")]
-    texts = dict.fromkeys([*(example.text for example in shown), *requests])
-    corrections = [Job("sealed", example.text, first_call=example.bad_call) for example in shown]
-    return [Job(arm, text) for arm in ARMS for text in texts] + corrections
+    """What the page can play: each request in each arm with a model, and one bad call a language."""
+    shown = [examples(catalog, "en"), examples(catalog, "zh")]
+    texts = dict.fromkeys([*(example.text for each in shown for example in each), *requests])
+    corrections = [Job("sealed", first.text, first_call=first.bad_call) for first, *_ in shown]
+    return [Job(arm, text) for arm in ARMS if arm != "rules" for text in texts] + corrections
 
 
 async def record(
-    jobs: Sequence[Job], model: Model, catalog: Catalog, on_take: Callable[[Tape], None]
+    jobs: Sequence[Job],
+    model: Model,
+    catalog: Catalog,
+    on_take: Callable[[Tape], None],
+    begun: Tape | None = None,
 ) -> Tape:
-    """Ask `model` each job once. What it writes is kept as it comes: there is no second take."""
-    recorder = _Recorder(model, catalog)
-    for job in jobs:
+    """Ask `model` each job that is not on the tape already `begun`. There is no second take."""
+    tape = begun or Tape(
+        model=model.name,
+        small=model.small,
+        protocol=model.protocol,
+        date=datetime.date.today(),
+        catalog=catalog.name,
+        fingerprint=catalog.fingerprint,
+    )
+    if tape.fingerprint != catalog.fingerprint:
+        raise RecordingError(f"This recording was begun on other tracks ({tape.catalog}).")
+    recorder, taken = _Recorder(model, tape), {take.job for take in tape.takes}
+    for job in (job for job in jobs if job not in taken):
         given = await answer(
             job.arm, job.request, Visit(catalog), recorder, first_call=job.first_call
         )
-        # A model that gave no usable call is shown as it was. One that said nothing cannot be.
-        if not given.trace:
+        if was_interrupted(given):
             raise RecordingError(given.text)
-        recorder.tape.takes[-1].seconds = round(given.seconds, 2)
-        on_take(recorder.tape)
-    return recorder.tape
+        # Only now: a server that was left to choose the model names it as it answers.
+        if taken and model.name != tape.model:
+            raise RecordingError(f"This recording was begun with {tape.model}, not {model.name}.")
+        tape.model, tape.takes[-1].seconds = model.name, round(given.seconds, 2)
+        on_take(tape)
+    return tape
 
 
 class _Recorder(Model):
     """Stands between the arms and a live model, and is the `ChatModel` that it lends."""
 
-    def __init__(self, live: Model, catalog: Catalog) -> None:
-        self._live = live
+    def __init__(self, live: Model, tape: Tape) -> None:
+        self._live, self.tape = live, tape
         self.name, self.small = live.name, live.small
         self.protocol, self.timeout = live.protocol, live.timeout
-        self.tape = Tape(
-            model=live.name,
-            small=live.small,
-            protocol=live.protocol,
-            date=datetime.date.today(),
-            catalog=catalog.name,
-            fingerprint=catalog.fingerprint,
-        )
 
     @asynccontextmanager
     async def turn(
@@ -163,7 +176,6 @@ class _Recorder(Model):
         async with self._live.turn(job, on_place) as self._chat:
             self.takes_grammar = self.tape.takes_grammar = self._chat.takes_grammar
             yield self
-        self.tape.model = self._live.name
 
     async def complete(self, messages: Sequence[Message], **options: Any) -> Completion:
         completion = await self._chat.complete(messages, **options)

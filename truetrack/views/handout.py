@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Sequence
 
-from catalog_data import Catalog, open_catalog
+from catalog_data import Catalog
 from catalog_data.wording import Language
 from truetrack.contrast.arms import Judged
 from truetrack.contrast.evaluation import MEASURES, Report
@@ -27,17 +27,17 @@ def conversation_handout(
     )
 
 
-def evaluation_handout(report: Report, language: Language, catalog: Catalog | None = None) -> str:
-    """`catalog` is that of the run, by default the bundled one."""
+def evaluation_handout(reports: Sequence[Report], language: Language, catalog: Catalog) -> str:
+    """The reports of one or more models, on the same requests and catalog."""
     return _handout(
         "handout_evaluation.html",
-        [transcript.answer for transcript in report.transcripts],
-        catalog or open_catalog(),
+        [transcript.answer for report in reports for transcript in report.transcripts],
+        catalog,
         language,
-        report=report,
+        reports=reports,
         MEASURES=MEASURES,
-        models=[report.model],
-        date=report.date,
+        models=[report.model for report in reports],
+        date=reports[0].date,
     )
 
 

@@ -7,8 +7,7 @@ from agent.music.replies import language_of
 from agent.music.visit import Visit
 from catalog_data import Catalog, Filters
 from truetrack.contrast.arms import ARMS, Judged
-from truetrack.contrast.evaluation import measures
-from truetrack.contrast.evaluation.report import Measure
+from truetrack.contrast.evaluation.scoring import Measure, measures
 from truetrack.contrast.examples import Example
 from truetrack.views.side import Side
 from truetrack.views.translate import translate

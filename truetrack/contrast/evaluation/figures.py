@@ -1,24 +1,24 @@
 """From transcripts to figures. Every answer is audited afresh each time a report is read."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import NormalDist, fmean, median, stdev
 
 from agent.music.recommend import stated_limits
 from agent.music.visit import Visit
-from catalog_data import Catalog, open_catalog
+from catalog_data import Catalog
 from truetrack.contrast.arms import ARMS, Judged, judge
 from truetrack.contrast.auditor import Audit
 from truetrack.contrast.evaluation.errors import EvaluationError
-from truetrack.contrast.evaluation.report import (
+from truetrack.contrast.evaluation.report import ROWS, ArmFigures, Mean, Rate, Report, Transcript
+from truetrack.contrast.evaluation.requests import Request
+from truetrack.contrast.evaluation.scoring import (
     MEASURES,
-    ArmFigures,
-    Mean,
-    Measure,
-    Rate,
-    Report,
-    Transcript,
+    can_be_met,
+    measures,
+    own_call_is_right,
+    was_interrupted,
 )
 from truetrack.contrast.evaluation.store import Store
 
@@ -26,73 +26,67 @@ SHIPPED = Path(__file__).with_name("shipped")
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def load_report(folder: Path | None = None, catalog: Catalog | None = None) -> Report:
-    """By default the shipped run and the bundled catalog. `catalog` must be that of the run."""
-    store = Store(folder or SHIPPED)
+def shipped_reports(catalog: Catalog) -> list[Report]:
+    """One for each model that ships with a run. `catalog` is the bundled one."""
+    return [load_report(run.parent, catalog) for run in sorted(SHIPPED.glob("*/run.json"))]
+
+
+def load_report(
+    folder: Path, catalog: Catalog, to_compare_on: Sequence[Request] | None = None
+) -> Report:
+    """`catalog` must be that of the run, and so must any requests `to_compare_on`."""
+    store = Store(folder)
     if not (setup := store.setup):
-        raise EvaluationError(
-            f"{folder or SHIPPED} holds no evaluation; make one with `truetrack eval`."
-        )
-    catalog = catalog or open_catalog()
+        raise EvaluationError(f"{folder} holds no evaluation; make one with `truetrack eval`.")
     store.require(catalog)
-    transcripts = []
-    for request in setup.requests:
-        limits = (
-            stated_limits(request.text, Visit(catalog))
-            if request.limits is None
-            else request.limits
+    if to_compare_on and {r.text for r in to_compare_on} != {r.text for r in setup.requests}:
+        raise EvaluationError(
+            f"{folder} holds a run on other requests, so its figures do not compare; "
+            "give both runs the same --requests."
         )
-        possible = catalog.search(limits).matches > 0
-        for arm in ARMS:
-            if given := store.answers.get((arm, request.text)):
-                facts = {
-                    "arm": arm,
-                    "request": request.text,
-                    "model": setup.model,
-                    "audit": Audit(),
-                }
-                judged = judge(Judged.model_validate(dict(given) | facts), catalog, limits)
-                counted = measures(judged, possible)
-                transcripts.append(
-                    Transcript(
-                        id=request.id,
-                        kind=request.kind,
-                        limits=limits,
-                        answer=judged,
-                        measures=counted,
-                    )
-                )
-    by_arm = {arm: [t for t in transcripts if t.answer.arm == arm] for arm in ARMS}
+    transcripts = [
+        transcript
+        for request in setup.requests
+        for transcript in _transcripts(request, store, setup.model, catalog)
+    ]
+    by_row = {row: [t for t in transcripts if t.row == row] for row in ROWS}
     return Report(
         model=setup.model,
         small=setup.small,
         date=setup.date,
         catalog=setup.catalog,
         requests=len(setup.requests),
-        arms=[_figures(arm, own) for arm, own in by_arm.items() if own],
+        arms=[_figures(row, own) for row, own in by_row.items() if own],
         transcripts=transcripts,
     )
 
 
-def measures(answer: Judged, possible: bool) -> list[Measure]:
-    """`possible` is whether any catalog track meets the request's true limits."""
-    audit = answer.audit
-    if answer.status == "error" or not audit.judged:
-        return ["not_judged"]
-    rightly_none = not possible and (answer.status == "empty" or audit.says_nothing_fits)
-    faults: dict[Measure, bool] = {
-        "not_in_catalog": audit.count("not_in_catalog") > 0,
-        "wrong_facts": audit.count("wrong_facts") > 0,
-        # Having said that nothing fits, an answer may offer near misses.
-        "breaks_limit": not rightly_none and (audit.count("breaks_limit") > 0 or audit.over_budget),
-        # A wrong "nothing fits" is a refusal too, or it would be the cheapest way to look good.
-        "refused": not (audit.claims or rightly_none),
-    }
-    return [name for name, found in faults.items() if found] or ["useful"]
+def _transcripts(
+    request: Request, store: Store, model: str, catalog: Catalog
+) -> Iterator[Transcript]:
+    labels = request.limits
+    limits = stated_limits(request.text, Visit(catalog)) if labels is None else labels
+    possible = can_be_met(limits, catalog)
+    for row, arm in ROWS.items():
+        if not (given := store.answers.get((row, request.text))):
+            continue
+        unaudited = Judged(**dict(given), arm=arm, request=request.text, model=model, audit=Audit())
+        judged = judge(unaudited, catalog, limits)
+        # Labels only: the reader made the model's menu, so it is no fair judge of the choice.
+        has_call = labels is not None and ARMS[arm].ending and given.trace
+        yield Transcript(
+            id=request.id,
+            kind=request.kind,
+            row=row,
+            limits=limits,
+            answer=judged,
+            measures=measures(judged, possible),
+            own_call=own_call_is_right(given, limits, catalog) if has_call else None,
+        )
 
 
-def _figures(arm: str, transcripts: Sequence[Transcript]) -> ArmFigures:
-    answers = [t.answer for t in transcripts if t.answer.status != "error"]
+def _figures(row: str, transcripts: Sequence[Transcript]) -> ArmFigures:
+    answers = [t.answer for t in transcripts if not was_interrupted(t.answer)]
     turns = [turn for answer in answers for turn in answer.trace]
     counted = turns and all(None not in (t.prompt_tokens, t.completion_tokens) for t in turns)
     tokens = [
@@ -100,14 +94,16 @@ def _figures(arm: str, transcripts: Sequence[Transcript]) -> ArmFigures:
         for answer in answers
     ]
     seconds = [answer.seconds for answer in answers] or [0.0]
+    calls = [t.own_call for t in transcripts if t.own_call is not None]
     return ArmFigures(
-        arm=arm,
+        arm=row,
         answers=len(transcripts),
         errors=len(transcripts) - len(answers),
         rates={
             name: _rate(sum(name in t.measures for t in transcripts), len(transcripts))
             for name in MEASURES
         },
+        own_call=_rate(sum(calls), len(calls)) if calls else None,
         seconds=_mean(seconds),
         median_seconds=median(seconds),
         model_calls=_mean([answer.model_calls for answer in answers] or [0]),

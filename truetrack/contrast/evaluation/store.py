@@ -3,17 +3,17 @@
 import datetime
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from agent.llm import Message
 from agent.music.answer import Answer
 from catalog_data import Catalog
 from truetrack.contrast.evaluation.errors import EvaluationError
 from truetrack.contrast.evaluation.requests import Request
+from truetrack.files import save
 from truetrack.models import Model
 
 
@@ -31,18 +31,18 @@ class Setup(BaseModel):
 class Store:
     """`run.json` holds the setup, and `transcripts.jsonl` one answer a line.
 
-    Prompts repeat, so a turn's `sent` is saved as keys, and a message is written out under
+    Messages, menus and tracks repeat, so each is saved as a key, and is written out under
     `messages` only in the first line that uses it.
     """
 
     def __init__(self, folder: Path) -> None:
         self._setup = folder / "run.json"
         self._transcripts = folder / "transcripts.jsonl"
-        self._messages: dict[str, Message] = {}
+        self._parts: dict[str, object] = {}
         self._whole_bytes = 0
         self.setup: Setup | None = None
         self.answers: dict[tuple[str, str], Answer] = {}
-        """By arm and request; of several tries, the last."""
+        """By row and request; of several tries, the last."""
         if self._setup.exists() or self._transcripts.exists():
             self._read()
 
@@ -56,15 +56,15 @@ class Store:
             for number, line in enumerate(saved[: self._whole_bytes].splitlines(), 1):
                 place = f"Line {number} of {self._transcripts}"
                 self._take(json.loads(line))
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise EvaluationError(
                 f"{place} is missing or damaged; restore it, or use a new folder."
             ) from error
 
     def _take(self, line: dict[str, Any]) -> None:
-        self._messages |= line["messages"]
-        for turn in line["answer"].get("trace", []):
-            turn["sent"] = [self._messages[key] for key in turn["sent"]]
+        self._parts |= line["messages"]
+        # The first release wrote tracks out in full.
+        _swap(line["answer"], lambda key: self._parts[key] if isinstance(key, str) else key)
         self.answers[line["arm"], line["request"]] = Answer.model_validate(line["answer"])
 
     def require(self, catalog: Catalog) -> None:
@@ -78,9 +78,10 @@ class Store:
         self, model: Model, configured_as: str, catalog: Catalog, requests: Sequence[Request]
     ) -> None:
         """Start a run, or go on with the folder's if it has the same model and catalog."""
-        # A folder with nothing but failures, as after a mistyped model name, binds no one.
-        if self.setup and any(answer.status != "error" for answer in self.answers.values()):
+        # Failures alone, as after a mistyped model name, bind a folder to nothing.
+        if any(answer.status != "error" or answer.trace for answer in self.answers.values()):
             self.require(catalog)
+        if self.setup and any(answer.trace for answer in self.answers.values()):
             if model.name not in (self.setup.model, self.setup.configured_as):
                 raise EvaluationError(
                     f"{self._setup.parent} holds a run of {self.setup.model}, not of {model.name}; "
@@ -98,22 +99,23 @@ class Store:
                 requests=list(requests),
             )
         if setup != self.setup:
-            self._setup.parent.mkdir(parents=True, exist_ok=True)
-            draft = self._setup.with_suffix(".part")
-            draft.write_text(setup.model_dump_json(exclude_none=True), encoding="utf-8")
-            draft.replace(self._setup)
+            save(self._setup, setup.model_dump_json(exclude_none=True))
             self.setup = setup
 
-    def add(self, arm: str, request: str, answer: Answer) -> None:
+    def add(self, row: str, request: str, answer: Answer) -> None:
         fields = answer.model_dump(
             mode="json", include=set(Answer.model_fields), exclude_defaults=True
         )
-        new: dict[str, Message] = {}
-        for turn in fields.get("trace", []):
-            sent = [(_key(message), message) for message in turn.get("sent", [])]
-            new |= {key: message for key, message in sent if key not in self._messages}
-            turn["sent"] = [key for key, _ in sent]
-        line = {"arm": arm, "request": request, "answer": fields, "messages": new}
+        new = {}
+
+        def key_of(part: object) -> str:
+            key = hashlib.sha256(json.dumps(part, sort_keys=True).encode()).hexdigest()[:12]
+            if key not in self._parts:
+                new[key] = part
+            return key
+
+        _swap(fields, key_of)
+        line = {"arm": row, "request": request, "answer": fields, "messages": new}
         text = json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n"
         with self._transcripts.open("ab") as file:
             file.truncate(self._whole_bytes)
@@ -121,5 +123,10 @@ class Store:
         self._take(line)
 
 
-def _key(message: Message) -> str:
-    return hashlib.sha256(json.dumps(message, sort_keys=True).encode()).hexdigest()[:12]
+def _swap(answer: dict[str, Any], other: Callable[[Any], object]) -> None:
+    """Put `other(part)` in the place of each part that repeats."""
+    answer["tracks"] = [*map(other, answer.get("tracks", []))]
+    for turn in answer.get("trace", []):
+        turn["sent"] = [*map(other, turn.get("sent", []))]
+        if "menu" in turn:
+            turn["menu"] = other(turn["menu"])

@@ -2,17 +2,14 @@
 
 import asyncio
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pydantic import NonNegativeInt
 
 from catalog_data import Catalog, open_catalog
-from truetrack.contrast.evaluation import MEASURES, Report, load_report
-from truetrack.contrast.evaluation.figures import SHIPPED
-from truetrack.contrast.evaluation.report import Measure
+from truetrack.contrast.evaluation import MEASURES, Measure, Report, shipped_reports
 from truetrack.views.handout import evaluation_handout
 from truetrack.web.actions import Download, Tab, action
 from truetrack.web.app import App
@@ -22,55 +19,64 @@ _loading = threading.Lock()
 
 
 @dataclass
-class Reading:
+class Browsing:
     asked: bool = False
-    run: tuple[Report, Catalog] | None = None
-    arm: str = ""  # Whose answers are listed: all, or those that count towards `measure`.
+    reports: list[Report] = field(default_factory=list)
+    catalog: Catalog | None = None
+    # Whose answers are listed: all of a row's, or those that count towards `measure`.
+    run: int = 0
+    row: str = ""
     measure: Measure | None = None
     index: int = 0
 
 
 @action
-def browse(session: Session, arm: str = "", measure: Measure | None = None) -> None:
-    reading = session.part(Reading)
-    reading.arm, reading.measure, reading.index = arm, measure, 0
+def browse(
+    session: Session, run: NonNegativeInt = 0, row: str = "", measure: Measure | None = None
+) -> None:
+    browsing = session.part(Browsing)
+    browsing.run, browsing.row, browsing.measure, browsing.index = run, row, measure, 0
 
 
 @action
 def read(session: Session, index: NonNegativeInt) -> None:
-    session.part(Reading).index = index
+    session.part(Browsing).index = index
 
 
 @action
 async def save(session: Session) -> Download | None:
-    if not (run := session.part(Reading).run):
+    browsing = session.part(Browsing)
+    if not (browsing.reports and browsing.catalog):
         return None
-    html = await asyncio.to_thread(evaluation_handout, run[0], session.language, run[1])
+    html = await asyncio.to_thread(
+        evaluation_handout, browsing.reports, session.language, browsing.catalog
+    )
     return Download("truetrack-evaluation.html", html.encode())
 
 
 @cache
-def _audited(folder: Path, bundled: Catalog | None) -> tuple[Report, Catalog]:
+def _audited(bundled: Catalog | None) -> tuple[Catalog, list[Report]]:
     catalog = bundled or open_catalog()
-    return load_report(folder, catalog), catalog
+    return catalog, shipped_reports(catalog)
 
 
-def _load(reading: Reading, app: App) -> None:
+def _load(browsing: Browsing, app: App) -> None:
     with _loading:  # A room that opens the tab at once must not audit it once each.
-        reading.run = _audited(SHIPPED, app.catalog if app.bundled else None)
+        browsing.catalog, browsing.reports = _audited(app.catalog if app.bundled else None)
 
 
 def _view(session: Session) -> dict[str, Any]:
-    reading = session.part(Reading)
-    if not reading.asked and SHIPPED.exists():
-        reading.asked = True
-        session.start("evaluation", asyncio.to_thread(_load, reading, session.app))
+    browsing = session.part(Browsing)
+    if not browsing.asked:
+        browsing.asked = True
+        session.start("evaluation", asyncio.to_thread(_load, browsing, session.app))
     listed = [
         each
-        for each in (reading.run[0].transcripts if reading.run else [])
-        if each.answer.arm == reading.arm and reading.measure in (None, *each.measures)
+        for report in browsing.reports[browsing.run :][:1]
+        for each in report.transcripts
+        if each.row == browsing.row and browsing.measure in (None, *each.measures)
     ]
-    return {"reading": reading, "listed": listed, "MEASURES": MEASURES}
+    return {"browsing": browsing, "listed": listed, "MEASURES": MEASURES}
 
 
 TAB = Tab("evaluation", _view)
