@@ -17,8 +17,9 @@ _SEARCHED = 80
 _MOST_STEPS = 5000
 """Of length, in the exact search. Only a set of very long tracks takes steps of over a second."""
 _CLOSE_SECONDS = 30
-_THRIFT = (0, 0.5, 0.8, 0.95)
+_THRIFT = (0, 0.04, 0.12, 0.3, 0.7)
 """How much price counts against fit, in each attempt."""
+_MOST_THRIFT = 0.997  # Not 1: tracks of one price would then be ordered by length alone.
 
 
 class SetGoal(NamedTuple):
@@ -44,7 +45,7 @@ class SetGoal(NamedTuple):
 def choose_set(candidates: Sequence[Candidate], goal: SetGoal) -> list[Candidate]:
     """The thriftiest set shows what can be had. Take the best-fitting one that is as good."""
     by_fit = _varied(sorted(one_of_each_song(sorted(candidates, key=lambda c: c.cost / c.seconds))))
-    best = _fill(_ordered(by_fit, goal, 1 if goal.budget < math.inf else 0), goal)
+    best = _fill(_ordered(by_fit, goal, _MOST_THRIFT), goal)
     if goal.budget == math.inf or goal.shortfall(best)[0] > _CLOSE_SECONDS:
         return best
     # Lengths are searched in whole seconds, so fractions can add up to one or two.
@@ -83,33 +84,31 @@ def _varied(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _ordered(by_fit: Sequence[Candidate], goal: SetGoal, thrift: float) -> list[Candidate]:
-    """By fit and price together. With a count, length too, so that so many make the total."""
-    dearest = max((track.cost for track in by_fit), default=0) or 1
-    even = goal.seconds / goal.most if goal.wants_most else 0
+    """By fit and price together, and by length if so many tracks must make the total."""
+    seconds, budget = max(goal.seconds, 1), max(goal.budget, 1)
+    # Each is about 1 for a track that has its even share of the budget, or of the length.
+    misfits = [(1 - thrift) * place / len(by_fit) for place in range(len(by_fit))]
+    prices = [thrift * track.cost * goal.most / budget for track in by_fit]
+    lengths = [track.seconds * goal.most / seconds for track in by_fit]
 
-    def order(key: Callable[[float, float, float], float]) -> list[Candidate]:
-        scores = [
-            key((1 - thrift) * place / len(by_fit), thrift * track.cost / dearest, track.seconds)
-            for place, track in enumerate(by_fit)
-        ]
+    def order(score: Callable[[float, float, float], float]) -> list[Candidate]:
+        scores = list(map(score, misfits, prices, lengths))
         return [by_fit[place] for place in sorted(range(len(by_fit)), key=scores.__getitem__)]
 
-    if not even:
-        usual = _length(by_fit) / max(len(by_fit), 1)
-        plain = order(lambda misfit, price, seconds: misfit + price * usual / seconds)
-        if _length(plain[: goal.most]) >= goal.seconds or len(plain) <= goal.most:
+    if not goal.wants_most:
+        plain = order(lambda misfit, price, length: misfit + price / length)
+        if _length(plain[: goal.most]) >= seconds or len(plain) <= goal.most:
             return plain
-    # Find the worth of a second at which the first tracks are just too short: more favours long
-    # tracks, less favours short ones. Searching its angle reaches both extremes.
-    low, high = -math.pi / 2 + 1e-6, math.pi / 2
 
     def at(angle: float) -> list[Candidate]:
-        worth = math.tan(angle) * goal.most / max(goal.seconds, 1)
-        return order(lambda misfit, price, seconds: misfit + price - worth * seconds)
+        worth = math.tan(angle)  # Of length: above 0 favours long tracks, and below 0 short ones.
+        return order(lambda misfit, price, length: misfit + price - worth * length)
 
-    for _ in range(14):
+    # Bisect for the worth at which the first tracks are just short of the total.
+    low, high = -math.pi / 2, math.pi / 2
+    for _ in range(20):
         middle = (low + high) / 2
-        too_long = _length(at(middle)[: goal.most]) > goal.seconds
+        too_long = _length(at(middle)[: goal.most]) > seconds
         low, high = (low, middle) if too_long else (middle, high)
     return at(low)
 

@@ -241,3 +241,10 @@ def test_browsing_finds_every_word_and_pages_in_any_order(read):
     assert all(len(page(order=field)) == 6 for field in FIELDS)
     with pytest.raises(ValueError, match="no field"):
         page(order="1; DROP TABLE tracks")
+
+
+def test_a_set_of_equally_cheap_tracks_has_its_count_and_its_length(read):
+    rows = "".join(f"Song {n},{60 + n},0\n" for n in range(400))
+    catalog = read(f"title,duration_s,price\n{rows}")
+    result = catalog.search(Filters(total_minutes=200, count=50, budget=10))
+    assert (len(result.tracks), result.total_seconds) == (50, 12000)
