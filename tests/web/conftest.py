@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
-from gradio.context import Context
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.scripted import ScriptedModel
@@ -46,13 +45,11 @@ class Site:
     def start(self, *replies, **settings):
         """Serve the page, in place of any that is running. `replies` script its model."""
         self._running.close()
-        Context.id = 0  # As in a new process, so that an open page finds its component again.
         self.model = ScriptedModel(*replies or [both_sides()])
         base_url = self._running.enter_context(self.model.served())
         port = self.url and urlsplit(self.url).port
         settings = Settings(**{"base_url": base_url, "model": "scripted", "port": port} | settings)
-        page, self.app = self._running.enter_context(serving(settings))
-        self.url = page.local_url
+        self.url, self.app = self._running.enter_context(serving(settings))
         return self
 
     def visitor(self, locale="en-US", width=1280, height=720, **options):

@@ -7,6 +7,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from pydantic import ConfigDict, validate_call
 
+from truetrack.web.errors import Refusal
+from truetrack.web.memory import Step
 from truetrack.web.session import Session
 
 Value = TypeVar("Value")
@@ -27,6 +29,9 @@ class Tab:
     name: str  # Of its template, and of the words file in which "tab" is its label.
     view: Callable[[Session], Soon[dict[str, Any]]]  # For the template, besides `session`.
     bare: bool = False  # Shown without the masthead.
+    # The actions that bring a new session to where this one is. The browser keeps them, and they
+    # are done again after a restart of the app.
+    bookmark: Callable[[Session], list[Step]] = lambda session: []
 
 
 Action = TypeVar("Action", bound=Callable[..., Soon[Download | None]])
@@ -38,6 +43,12 @@ def action(function: Action) -> Action:
     name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
     ACTIONS[name] = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
     return function
+
+
+async def perform(session: Session, name: str, arguments: dict[str, Any]) -> Download | None:
+    if name not in ACTIONS:  # From a page that was opened before an upgrade.
+        raise Refusal("shell.unreadable", reason=name)
+    return await settled(ACTIONS[name](session, **arguments))
 
 
 async def settled(result: Soon[Value]) -> Value:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import gradio as gr
-from gradio.events import api
 from pydantic import ValidationError
 
 from agent.music.visit import Visit
@@ -18,7 +17,7 @@ from truetrack.web.errors import Refusal
 ASKS_AT_ONCE = 24
 
 
-def add_endpoints(app: App) -> None:
+def add_endpoints(server: gr.Server, app: App) -> None:
     """Gradio publishes the type hints but does not enforce them, so each endpoint checks."""
 
     async def ask(request: gr.Request, text: str, arm: str = "sealed") -> dict[str, Any]:
@@ -26,9 +25,7 @@ def add_endpoints(app: App) -> None:
         if not isinstance(text, str) or arm not in list(ARMS):
             raise gr.Error(f"Give text, and one arm of: {', '.join(ARMS)}.", print_exception=False)
         try:
-            if app.limits:
-                # A script has a new session for the asking, so it is known by its address.
-                app.limits.spend(request.client.host)
+            app.limits.spend(request.state.caller, "answer")
         except Refusal as refusal:
             raise gr.Error(refusal.worded("en"), print_exception=False) from None
         judged = await answer(arm, text, Visit(app.catalog), app.models[0])
@@ -43,5 +40,5 @@ def add_endpoints(app: App) -> None:
         found = Visit(app.catalog).search(limits, "zh" if language == "zh" else "en")
         return found.model_dump(mode="json")
 
-    api(ask, api_name="ask", concurrency_limit=ASKS_AT_ONCE)
-    api(search, api_name="search", concurrency_limit=8)
+    server.api(ask, name="ask", concurrency_limit=ASKS_AT_ONCE)
+    server.api(search, name="search", concurrency_limit=8)

@@ -25,7 +25,7 @@ class App:
     examples: Examples
     models: list[Model]
     recording: Recording | None  # Made on this catalog.
-    limits: RateLimits | None  # None on the owner's own machine.
-    upload_bytes: int
+    limits: RateLimits
+    upload_bytes: int = 25 * 2**20
     # One file at a time: an import takes every core, and memory in proportion to the file.
     importer: Executor = field(default_factory=lambda: ThreadPoolExecutor(max_workers=1))

@@ -1,31 +1,73 @@
-"""What a visitor's browser keeps for them, so that it outlasts a refresh and a restart."""
+"""What a visitor's browser keeps for them, so that it outlasts the app's own memory."""
 
-from pydantic import BaseModel, ValidationError
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field, ValidationError
 
 from catalog_data import Catalog, Track
+from catalog_data.glossary import fold
 from catalog_data.wording import Language
 
+Step = tuple[str, dict[str, Any]]
+"""An action's name and its arguments."""
+Entry = Annotated[list[str], Field(min_length=2, max_length=3)]
+"""A track's id, its title and, if it has one, its artist."""
+MAX_STEPS = 20
 
-class Memory(BaseModel):
-    language: Language | None = None  # Only if chosen by hand.
-    shortlists: dict[str, list[tuple[str, str]]] = {}  # Ids and titles, by catalog name.
 
+class Stored(BaseModel):
     @classmethod
-    def read(cls, stored: object) -> "Memory":
+    def read(cls, stored: object) -> Self:
         """What cannot be read is forgotten: it would otherwise lock its visitor out for good."""
         try:
             return cls.model_validate(stored)
         except ValidationError:
             return cls()
 
-    def shortlist(self, catalog: Catalog) -> list[Track]:
-        # An id may be a row number, and so mean another track once the file has been edited.
-        if not (kept := self.shortlists.get(catalog.name)):
-            return []
-        found = {(track.id, track.title): track for track in catalog.get([id for id, _ in kept])}
-        return [found[entry] for entry in kept if entry in found]
 
-    def keep(self, catalog: Catalog, shortlist: list[Track]) -> None:
-        self.shortlists[catalog.name] = [(track.id, track.title) for track in shortlist]
-        if not shortlist:  # Or the name of every file that they ever tried would stay behind.
+class Memory(Stored):
+    """Shared by the browser's tabs, and kept for good."""
+
+    language: Language | None = None  # Only if chosen by hand.
+    shortlists: dict[str, list[Entry]] = {}  # By catalog name.
+
+    def keep(self, catalog: Catalog, shortlist: list[Track], missing: list[Entry]) -> None:
+        # The missing stay, because the next reading of the file may find them again.
+        self.shortlists[catalog.name] = entries(shortlist) + missing
+        if not self.shortlists[catalog.name]:  # Or the name of every file ever tried would stay.
             del self.shortlists[catalog.name]
+
+
+class Place(Stored):
+    """Where one tab was, for when its visit has ended or the app has restarted."""
+
+    upload: str | None = None  # The name of the visitor's own catalog.
+    worked: bool = False
+    settings: list[Step] = Field(default=[], max_length=MAX_STEPS)  # Hold on any catalog.
+    work: list[Step] = Field(default=[], max_length=MAX_STEPS)
+
+
+def entries(tracks: list[Track]) -> list[Entry]:
+    return [[track.id, track.title, *filter(None, [track.artist])] for track in tracks]
+
+
+def find_again(kept: list[Entry], catalog: Catalog) -> tuple[list[Track], list[Entry]]:
+    """The tracks that are in the catalog, and the entries that are not or could be several."""
+    titled = catalog.titled(title for _, title, *_ in kept) if kept else {}
+    found, missing = {}, []
+    for entry in kept:
+        # An id may be a row number, which an edit moves, so it only tells namesakes apart.
+        track_id, title, *artist = entry
+        namesakes = titled.get(fold(title), [])
+        fitting = [
+            track
+            for track in namesakes
+            if not (artist and track.artist) or fold(track.artist) == fold(artist[0])
+        ]
+        if len(fitting) != 1:
+            fitting = [track for track in fitting or namesakes if track.id == track_id]
+        if fitting:
+            found[fitting[0].id] = fitting[0]
+        else:
+            missing.append(entry)
+    return list(found.values()), missing

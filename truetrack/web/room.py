@@ -1,118 +1,159 @@
 """Every visitor's session, and the way from the browser to it."""
 
+import asyncio
 import base64
+import secrets
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from catalog_data.wording import Language
 from truetrack.validation import faults
-from truetrack.views.translate import translate
 from truetrack.web import shell
-from truetrack.web.actions import ACTIONS, Download, settled
+from truetrack.web.actions import Download, perform
 from truetrack.web.app import App
 from truetrack.web.errors import Refusal
-from truetrack.web.session import Session
+from truetrack.web.limits import Caller
+from truetrack.web.memory import Place
+from truetrack.web.session import IDLE_HOURS, Session
 
-MAX_SESSIONS = 2000
+MAX_VISITS = 2000
 MAX_UPLOADS = 60
-IDLE_SECONDS = 4 * 3600  # For pages whose closing went unheard.
+SHARE_OF_ONE_CLIENT = 1 / 4  # Of the visits that hold work, and of the uploads.
+SWEEP_SECONDS = 60
 POLL_SECONDS = 0.5  # A model's progress wakes nobody, so it is drawn at this pace.
 
 Reply = dict[str, Any]
 
 
 class Call(BaseModel):
-    """From `page.js`. `do` is an action's name, "open", or "wait" for the next change."""
+    """From `line.js`. `do` is an action's name, "open", or "wait" for the next change."""
 
     do: str
+    token: str | None = None
+    id: str = Field(default="", max_length=50)  # An action that is sent again has the same.
     arguments: dict[str, Any] = {}
+    # These come with "open".
     language: Language = "en"
     memory: object = None
+    memory_changed: bool = False  # By another of the browser's tabs.
+    place: object = None
 
 
 class Room:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._sessions: dict[str, Session] = {}
+        self._sessions: dict[str, Session] = {}  # By token.
+        self._downloads: dict[str, tuple[str, Download]] = {}  # A token's latest, with its call.
 
-    async def act(self, key: str, data: object) -> Reply:
-        call = Call.model_validate(data)
-        if (session := self._sessions.get(key)) is None:
-            if not self._has_space():
-                return {"html": translate(call.language, "shell.full"), "drawing": 0}
-            session = self._sessions[key] = Session(key, self._app, call.language)
-        elif call.do == "wait":
+    async def answer(self, call: Call, caller: Caller, file: bytes | None = None) -> Reply:
+        if (session := self._sessions.get(call.token or "")) is None:
+            return await self._admit(call, caller) if call.do == "open" else {"gone": True}
+        session.caller, session.last_seen = caller, time.monotonic()
+        if call.do == "wait":
             await session.change(POLL_SECONDS)
         async with session.turn:
-            # "open" is also sent when another of the visitor's tabs has changed the memory.
-            if call.do == "open" or not session.drawings:
-                await session.recall(call.memory)
-                if call.do != "open":
-                    session.report(Refusal("shell.expired"))
-            elif call.do != "wait":
-                return await _perform(session, call.do, call.arguments)
-            return await _reply(session)
+            if call.do == "open":
+                if call.memory_changed:
+                    await session.recall(call.memory)
+            elif call.do != "wait" and call.id not in session.done:
+                session.done.append(call.id or None)
+                await self._act(session, call, file)
+            return await self._reply(session, call)
 
-    async def receive(self, key: str, do: str, name: str, content: bytes) -> Reply | None:
-        """An action with a file. It comes in the call itself, so it never gets a URL."""
-        if (session := self._sessions.get(key)) is None:
-            return None
-        others = (each for each in self._sessions.values() if each is not session)
-        async with session.turn:
-            if sum(each.file is not None for each in others) >= MAX_UPLOADS:
-                session.report(Refusal("shell.full"))
-                return await _reply(session)
-            return await _perform(session, do, {"name": name, "content": content})
+    async def sweep(self) -> None:
+        """End idle visits, for as long as the app runs."""
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            for session in [*self._sessions.values()]:
+                if time.monotonic() - session.last_seen > IDLE_HOURS * 3600:
+                    self._end(session)
 
     def close(self) -> None:
-        while self._sessions:
-            self._sessions.popitem()[1].close()
+        for session in [*self._sessions.values()]:
+            self._end(session)
 
-    async def leave(self, key: str) -> None:
-        if session := self._sessions.pop(key, None):
-            async with session.turn:
-                session.close()
+    def _end(self, session: Session) -> None:
+        del self._sessions[session.token]
+        self._downloads.pop(session.token, None)
+        session.close()
 
-    def _has_space(self) -> bool:
-        for key, session in list(self._sessions.items()):
-            if session.last_seen < time.monotonic() - IDLE_SECONDS:
-                self._sessions.pop(key).close()
-        return len(self._sessions) < MAX_SESSIONS
+    async def _admit(self, call: Call, caller: Caller) -> Reply:
+        try:
+            self._app.limits.spend(caller, "click")
+            self._make_space()
+        except Refusal as refusal:
+            return {"full": True, "html": shell.closed_door(refusal, call.language)}
+        session = Session(secrets.token_urlsafe(), self._app, caller, call.language)
+        self._sessions[session.token] = session
+        async with session.turn:
+            await session.recall(call.memory)
+            with suppress(Refusal):
+                place = Place.read(call.place)
+                self._check_share(session, MAX_VISITS, lambda each: each.worked)
+                await shell.resume(session, place)
+            return await self._reply(session, call)
 
+    def _make_space(self) -> None:
+        """An empty visit loses nothing by ending: its page starts another when it needs one."""
+        if len(self._sessions) >= MAX_VISITS:
+            empty = [s for s in self._sessions.values() if not (s.worked or s.turn.locked())]
+            if not empty:
+                raise Refusal("shell.full")
+            self._end(min(empty, key=lambda session: session.last_seen))
 
-async def _perform(session: Session, name: str, arguments: dict[str, Any]) -> Reply:
-    session.notice = ""
-    download = None
-    try:
-        if name not in ACTIONS:  # From a page that was opened before an upgrade.
-            raise Refusal("shell.unreadable", reason=name)
-        download = await settled(ACTIONS[name](session, **arguments))
-    except ValidationError as error:
-        session.report(Refusal("shell.unreadable", reason=faults(error)[0]))
-    except Exception as error:
-        session.report(error)
-    return await _reply(session, download)
+    def _check_share(self, session: Session, most: int, holds: Callable[[Session], object]) -> None:
+        """Refuse a session one of `most` places if they are taken, or its client has its share."""
+        others = [each for each in self._sessions.values() if each is not session and holds(each)]
+        own = sum(each.caller == session.caller for each in others)
+        if len(others) >= most or (session.caller.public and own >= most * SHARE_OF_ONE_CLIENT):
+            raise Refusal("shell.full")
 
+    async def _act(self, session: Session, call: Call, file: bytes | None) -> None:
+        session.notice = ""
+        self._downloads.pop(session.token, None)
+        tab = call.do.partition(".")[0]
+        try:
+            self._app.limits.spend(session.caller, "click")
+            if call.do == "refused":
+                raise Refusal("shell.refused")
+            if session.lost and tab not in ("shell", "catalog"):
+                raise Refusal("shell.choose_first")
+            if tab != "shell" and not session.worked:
+                self._check_share(session, MAX_VISITS, lambda each: each.worked)
+                session.worked = True
+            if file is not None:
+                self._check_share(session, MAX_UPLOADS, lambda each: each.file)
+            arguments = call.arguments if file is None else call.arguments | {"content": file}
+            if download := await perform(session, call.do, arguments):
+                self._downloads[session.token] = call.id, download
+        except ValidationError as error:
+            session.report(Refusal("shell.unreadable", reason=faults(error)[0]))
+        except Exception as error:
+            session.report(error)
 
-async def _reply(session: Session, download: Download | None = None) -> Reply:
-    try:
-        html = await shell.draw(session)
-    except Exception as error:  # The same state would fail every later drawing too.
-        session.report(error)
-        session.reset()
-        session.tab = "ask"
-        html = await shell.draw(session)
-    session.last_seen = time.monotonic()
-    session.drawings += 1
-    session.memory.keep(session.catalog, session.visit.shortlist)
-    return {
-        "key": session.key,
-        "drawing": session.drawings,
-        # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
-        "html": html.encode(errors="replace").decode(),
-        "busy": session.running() or session.live_model.state.phase not in ("ready", "failed"),
-        "memory": session.memory.model_dump(),
-        "download": download and [download.name, base64.b64encode(download.content).decode()],
-    }
+    async def _reply(self, session: Session, call: Call) -> Reply:
+        try:
+            html, place = await shell.draw(session), shell.place(session)
+        except Exception as error:  # The same state would fail every later drawing too.
+            session.report(error)
+            session.reset()
+            session.tab = "ask"
+            html, place = await shell.draw(session), Place()
+        session.drawings += 1
+        session.remember()
+        reply = {
+            "token": session.token,
+            "drawing": session.drawings,
+            "html": html,
+            "busy": session.running() or shell.is_starting(session),
+            "memory": session.memory.model_dump(),
+            "place": place.model_dump(),
+        }
+        asked_by, download = self._downloads.get(session.token, (None, None))
+        if download and asked_by == call.id and call.do != "wait":
+            reply["download"] = download.name, base64.b64encode(download.content).decode()
+        return reply

@@ -1,70 +1,65 @@
-"""Starts Gradio with one component, and with everything closed that the page does not use."""
+"""Starts Gradio's server with the page, the API and nothing else."""
 
+import asyncio
 import contextlib
+import json
 import os
+import signal
 import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from importlib.resources import files
+from urllib.parse import unquote
 
 import gradio as gr
-from gradio.data_classes import DataWithFiles
-from starlette.middleware import Middleware
-from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import Response
-from starlette.routing import Route
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog_data import open_catalog
-from catalog_data.sizes import MAX_UPLOAD_BYTES, MB
 from truetrack.contrast.recordings import load_recording
 from truetrack.models import Model, load_models
 from truetrack.settings import Settings
-from truetrack.views.render import stylesheet
 from truetrack.web.api import add_endpoints
 from truetrack.web.app import App, make_examples
-from truetrack.web.gate import Gate
+from truetrack.web.document import document
+from truetrack.web.gate import LOOPBACK, Gate
 from truetrack.web.limits import RateLimits
-from truetrack.web.room import Reply, Room
+from truetrack.web.room import Call, Room
 
-PUBLIC_UPLOAD_BYTES = 25 * MB
-LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]")
-# With these Gradio would store a stranger's files, serve files, and fetch URLs on request.
-UNUSED_ROUTES = ("file", "proxy", "upload", "process_recording", "deep_link", "stream")
-# A second guard behind escaping: whatever reached the page could load nothing from elsewhere.
-# It also stops the Google fonts that Gradio asks for on a Space.
-POLICY = (
-    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; frame-src 'none'; "
-    "style-src 'self' 'unsafe-inline'"
-)
+# A Space is reached only through proxies on these networks, each of which adds to
+# X-Forwarded-For. The last address outside them is the client; it may have made up any before it.
+SPACE_PROXIES = ["10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16", "127.0.0.0/8"]
 
 
 def serve(settings: Settings, watch: Callable[[Model], None] = lambda model: None) -> None:
-    """Serve the page until Ctrl-C. Once it is up, `watch` may follow the model's start."""
-    with contextlib.suppress(KeyboardInterrupt), serving(settings) as (page, app):
-        print(f"truetrack is at {page.local_url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+    """Serve the page until Ctrl-C or SIGTERM. Once it is up, `watch` follows the model's start."""
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) is signal.SIG_DFL:  # nohup ignores SIGHUP.
+            signal.signal(signal.Signals[name], signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), serving(settings) as (url, app):
+        print(f"truetrack is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         watch(app.models[0])
-        # Gradio's own wait does not hang up on open pages, so Ctrl-C would take five seconds.
-        while page.is_running:
-            time.sleep(0.5)
+        while True:
+            time.sleep(60)
 
 
 @contextlib.contextmanager
-def serving(settings: Settings) -> Iterator[tuple[gr.Blocks, App]]:
-    """The page, served from another thread for as long as the block lasts."""
+def serving(settings: Settings) -> Iterator[tuple[str, App]]:
+    """The page's address. It is served from another thread for as long as the block lasts."""
     with contextlib.ExitStack() as cleanup:
         app = _load(settings)
         for model in app.models:
             cleanup.callback(model.close)
         app.models[0].start(app.catalog)
-        page = _launch(app, settings)
-        cleanup.callback(page.close, verbose=False)
-        yield page, app
+        room = Room(app)
+        server = _build(app, room, settings)
+        url = _launch(server, room, settings)
+        cleanup.callback(server.get_blocks().close, verbose=False)
+        yield url, app
 
 
 def _load(settings: Settings) -> App:
     catalog = open_catalog(settings.catalog, columns=settings.columns, currency=settings.currency)
-    host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
-    public = "SPACE_ID" in os.environ or host not in LOOPBACK
     # The shipped runs were recorded on the bundled catalog.
     replayable = settings.recordings or not settings.catalog
     return App(
@@ -73,75 +68,62 @@ def _load(settings: Settings) -> App:
         examples=make_examples(catalog),
         models=load_models(settings),
         recording=load_recording(settings.recordings, catalog) if replayable else None,
-        limits=RateLimits(settings.rate_limit, settings.total_rate_limit) if public else None,
-        upload_bytes=PUBLIC_UPLOAD_BYTES if public else MAX_UPLOAD_BYTES,
+        limits=RateLimits(settings.rate_limit, settings.total_rate_limit),
     )
 
 
-def _launch(app: App, settings: Settings) -> gr.Blocks:
-    room = Room(app)
+def _build(app: App, room: Room, settings: Settings) -> gr.Server:
+    server = gr.Server(title="truetrack", openapi_url=None)
+    on_space = "SPACE_ID" in os.environ
+    host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
+    server.add_middleware(Gate, public=on_space or host not in LOOPBACK)
+    if on_space:
+        server.add_middleware(ProxyHeadersMiddleware, SPACE_PROXIES)  # type: ignore[arg-type]
 
+    async def page(request: Request) -> Response:
+        html, headers = document()
+        return HTMLResponse(html, headers=headers)
+
+    async def visit(request: Request) -> Response:
+        """A file comes as the body of its call, so it never gets a URL."""
+        try:
+            body, beside = await request.body(), request.headers.get("truetrack-call")
+            call = Call.model_validate(json.loads(unquote(beside) if beside else body))
+        except (ValueError, RecursionError, ClientDisconnect):
+            return Response(status_code=400)
+        reply = await room.answer(call, request.state.caller, body if beside else None)
+        # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
+        text = json.dumps(reply, ensure_ascii=False).encode(errors="replace")
+        return Response(text, media_type="application/json")
+
+    server.add_route("/", page)
+    server.add_route("/visit", visit, ["POST"])
+    server.add_route("/visit/file", visit, ["POST"])
+    add_endpoints(server, app)
+    return server
+
+
+def _launch(server: gr.Server, room: Room, settings: Settings) -> str:
     @contextlib.asynccontextmanager
     async def lifespan(_: object) -> AsyncIterator[None]:
+        sweeping = asyncio.create_task(room.sweep())
         yield
+        sweeping.cancel()
         room.close()
 
-    # Gradio sets an attribute on each server function, which a bound method does not take.
-    async def act(data: object, request: gr.Request) -> Reply:
-        return await room.act(str((await request.json())["session_hash"]), data)
-
-    async def receive(upload: DataWithFiles) -> Reply | None:
-        return await room.receive(upload.data["key"], upload.data["do"], *upload.files[0])
-
-    async def leave(request: gr.Request) -> None:
-        await room.leave(str(request.session_hash))
-
-    page = gr.Blocks(title="truetrack", analytics_enabled=False, fill_width=True)
-    with page:
-        gr.HTML(
-            html_template='<div id="truetrack"></div>',
-            js_on_load=_asset("page.js"),
-            server_functions=[act, receive],
-            apply_default_css=False,
-        )
-        page.unload(leave)
-        add_endpoints(app)
-    page.launch(
+    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # `gr.Server` has no argument for it.
+    _, url, _ = server.launch(
         server_name=settings.host,
         server_port=settings.port,
         prevent_thread_lock=True,
         quiet=True,
-        share=False,  # GRADIO_SHARE would make the page public, with no rate limit.
+        share=False,
         ssr_mode=False,
-        theme=gr.themes.Base(font=[_font("IBM Plex Sans")], font_mono=[_font("IBM Plex Mono")]),
-        head=f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
-        f"<style>{_asset('frame.css')}{stylesheet()}</style>",
-        favicon_path=str(files("truetrack.web") / "icon.svg"),
-        footer_links=[],
         run_history=False,
         enable_monitoring=False,
         mcp_server=False,
-        max_file_size=app.upload_bytes,
-        state_session_capacity=64,  # Gradio keeps these long after a visitor; ours are in `room`.
-        app_kwargs={
-            "lifespan": lifespan,
-            "middleware": [
-                Middleware(Gate, app.upload_bytes),
-                Middleware(GZipMiddleware, compresslevel=3),
-            ],
-            "routes": [
-                Route(f"/gradio_api/{name}{{rest:path}}", Response(status_code=404))
-                for name in UNUSED_ROUTES
-            ],
-        },
+        num_workers=0,  # They would serve files and take uploads on ports of their own.
+        state_session_capacity=64,  # Gradio keeps these long after a script has gone.
+        app_kwargs={"lifespan": lifespan},
     )
-    return page
-
-
-def _font(name: str) -> gr.themes.LocalFont:
-    # Gradio's files for weight 600 lack most Latin letters, so bold stands in for it.
-    return gr.themes.LocalFont(name, weights=(400, 700))
-
-
-def _asset(name: str) -> str:
-    return files("truetrack.web").joinpath(name).read_text(encoding="utf-8")
+    return url

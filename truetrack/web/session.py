@@ -1,10 +1,11 @@
-"""One open page: its state, and the work that is running for it."""
+"""One visit: its state, and the work that is running for it."""
 
 import asyncio
 import contextlib
 import logging
 import re
 import time
+from collections import deque
 from collections.abc import Coroutine
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,9 +21,11 @@ from truetrack.views.side import Side
 from truetrack.views.translate import translate
 from truetrack.web.app import App, Examples
 from truetrack.web.errors import Refusal
-from truetrack.web.memory import Memory
+from truetrack.web.limits import Caller
+from truetrack.web.memory import Entry, Memory, Place, entries, find_again
 
 Part = TypeVar("Part")
+IDLE_HOURS = 4  # Then the visit ends.
 STREAM_PACE = 0.1  # Seconds between two drawings of a text that is being written.
 
 log = logging.getLogger(__name__)
@@ -31,9 +34,10 @@ log = logging.getLogger(__name__)
 class Session:
     """All visitors share one event loop, so whatever asks a catalog does so in a thread."""
 
-    def __init__(self, key: str, app: App, language: Language) -> None:
-        self.key = key
+    def __init__(self, token: str, app: App, caller: Caller, language: Language) -> None:
+        self.token = token
         self.app = app
+        self.caller = caller
         self.memory = Memory()
         self.language = language
         self.tab = "ask"
@@ -43,6 +47,10 @@ class Session:
         self.visit = Visit(app.catalog)
         self.examples = app.examples
         self.file: Path | None = None  # Their latest upload, kept so that columns can be mapped.
+        self.missing: list[Entry] = []  # Shortlisted, but not in the catalog as it is now.
+        self.lost: Place | None = None  # Of a visit that ended, and took its upload with it.
+        self.worked = False  # Whether it holds more than the browser could bring back.
+        self.done: deque[str | None] = deque(maxlen=100)  # The ids of the latest calls.
         self.drawings = 0
         self.last_seen = time.monotonic()
         self.turn = asyncio.Lock()  # Held to act, to draw and to change the catalog.
@@ -66,7 +74,11 @@ class Session:
         return self.recording if self.recorded and self.recording else self.live_model
 
     def part(self, kind: type[Part]) -> Part:
-        """A tab's own state, made on first use and dropped when the catalog changes."""
+        """A tab's own state, made on first use and dropped when the catalog changes.
+
+        If it has a method `reread(visit)`, it outlasts a new reading of the same file: that is
+        called, in a thread, with the visit that takes the old one's place.
+        """
         if kind not in self._parts:
             self._parts[kind] = kind()
         return cast(Part, self._parts[kind])
@@ -75,13 +87,37 @@ class Session:
         """Take up what the visitor's browser has kept."""
         self.memory = Memory.read(stored)
         self.language = self.memory.language or self.language
-        self.visit.shortlist = await asyncio.to_thread(self.memory.shortlist, self.catalog)
+        kept = self.memory.shortlists.get(self.catalog.name, [])
+        self.visit.shortlist, self.missing = await asyncio.to_thread(find_again, kept, self.catalog)
+
+    def remember(self) -> None:
+        self.memory.keep(self.catalog, self.visit.shortlist, self.missing)
 
     async def use(self, catalog: Catalog, examples: Examples) -> None:
-        """Start afresh on another catalog."""
-        shortlist = await asyncio.to_thread(self.memory.shortlist, catalog)
+        """Start afresh on another catalog, or carry on with a new reading of the same file."""
+        self.remember()
+        before, visit = self.visit, Visit(catalog)
+        both_own = self.app.catalog not in (catalog, before.catalog)
+        parts: dict[type, Any] = {}
+        if both_own and catalog.name == before.catalog.name:
+            parts = {kind: part for kind, part in self._parts.items() if hasattr(part, "reread")}
+
+        def carry_over() -> list[Entry]:
+            kept = self.memory.shortlists.get(catalog.name, [])
+            visit.shortlist, missing = find_again(kept, catalog)
+            if both_own and not kept:  # It may be the same file, saved under another name.
+                visit.shortlist, _ = find_again(entries(before.shortlist), catalog)
+            if parts:
+                visit.filters = before.filters
+                visit.shown, _ = find_again(entries(before.shown), catalog)
+            for part in parts.values():
+                part.reread(visit)
+            return missing
+
+        self.stop(*(name for name, job in self._jobs.items() if job is not asyncio.current_task()))
+        self.missing = await asyncio.to_thread(carry_over)
         self._leave_catalog()
-        self.visit, self.examples = Visit(catalog, shortlist=shortlist), examples
+        self.visit, self.examples, self._parts = visit, examples, parts
 
     def reset(self) -> None:
         """Drop every tab's work and state. The catalog and the shortlist stay."""
@@ -91,7 +127,7 @@ class Session:
         self.recorded = False
 
     def keep_file(self, name: str, content: bytes) -> None:
-        """Store an upload where no URL leads, in place of the last one, until the visitor goes."""
+        """Store an upload where no URL leads, in place of the last one, until the visit ends."""
         self.drop_file()
         folder = self._files.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         path = Path(folder, re.sub(r"[^\w ().-]", "_", name[-60:]).strip(". ") or "catalog")
@@ -163,8 +199,8 @@ class Session:
 
         model = self.model
         try:
-            if self.app.limits and not model.recorded:
-                self.app.limits.spend(self.key)
+            if not model.recorded and side.arm != "rules":
+                self.app.limits.spend(self.caller, "answer")
             side.judged = await arms.answer(
                 side.arm, text, visit, model, on_text=on_text, on_place=on_place, **options
             )
