@@ -1,6 +1,7 @@
 // Shows Python's HTML by changing only what differs, which keeps focus, scrolling and open folds.
 const root = document.querySelector("#truetrack");
 const unsent = new WeakSet(); // Fields that were typed in since Python last heard from them.
+let beforeDialog;
 
 function draw(html, { keepFields = false } = {}) {
   const values = new Map();
@@ -27,12 +28,29 @@ function draw(html, { keepFields = false } = {}) {
       },
     },
   });
-  for (const dialog of root.querySelectorAll("dialog:not([open])")) dialog.showModal();
+  showDialog();
   root.dispatchEvent(new Event("drawn"));
+}
+
+// A <dialog> has the focus for as long as Python draws it, and then gives it back.
+function showDialog() {
+  const dialog = root.querySelector("dialog");
+  if (dialog && !dialog.open) {
+    beforeDialog ??= document.activeElement;
+    dialog.showModal();
+  } else if (!dialog) {
+    beforeDialog?.focus();
+    beforeDialog = null;
+  }
 }
 
 function isTypedIn(element) {
   return element.matches("textarea, input:not([type=checkbox], [type=radio], [type=hidden])");
+}
+
+// Whether Python hears from a field while it is being typed in.
+function isLive(field) {
+  return field.matches("input[data-live], [data-live] [type=search]");
 }
 
 // A field takes Python's value when its `data-stamp` has changed, or that value has, unless the
@@ -41,5 +59,5 @@ function isRestated(old, node) {
   const hasFocus = old === document.activeElement;
   if (hasFocus && unsent.has(old)) return false;
   if (old.dataset.stamp !== node.dataset.stamp) return true;
-  return old.defaultValue !== node.defaultValue && !(hasFocus && "typing" in old.dataset);
+  return old.defaultValue !== node.defaultValue && !(hasFocus && isLive(old));
 }

@@ -1,11 +1,11 @@
 // Turns what the visitor does into actions. Python owns all state and all HTML.
 const LONGEST_FIELD = 50_000; // Over Python's limit for any field, and under the server's for a call.
 const TYPING_MS = 150;
-const KEYS_OF_ANY_FIELD = ["Escape", "PageUp", "PageDown"]; // A presenter's clicker sends the last two.
+const DRAFTS = "truetrack-drafts";
 let typing;
 
 function run(source, values = {}) {
-  const { do: name, keys, live, stamp, typing, repeats, ...args } = source.dataset;
+  const { do: name, keys, live, stamp, repeats, ...args } = source.dataset;
   const all = { ...args, ...values };
   const last = visit.outbox.at(-1);
   const isImpatience = last?.do === name && JSON.stringify(last.arguments) === JSON.stringify(all);
@@ -49,13 +49,13 @@ root.addEventListener("submit", (event) => {
 
 root.addEventListener("change", ({ target }) => {
   if (target.type === "file") target.files.length && choose(target, target.files[0]);
-  else if (!("typing" in target.dataset)) change(target);
+  else if (!isLive(target)) change(target);
 });
 
 for (const type of ["input", "compositionend"]) {
   root.addEventListener(type, ({ target, isComposing }) => {
     unsent.add(target);
-    if (!("typing" in target.dataset)) return;
+    if (!isLive(target)) return;
     clearTimeout(typing);
     if (!isComposing) typing = setTimeout(change, TYPING_MS, target);
   });
@@ -81,11 +81,30 @@ document.addEventListener("keydown", (event) => {
   button.click();
 });
 
-function needsKey(element, { key, code }) {
+// A presenter's clicker sends page or arrow keys, which get through unless the field can use them.
+function needsKey(element, { key, code, repeat }) {
   if (!element.matches("input, textarea, select")) return code === "Space" && element.matches("button, summary");
-  const hasNothingToMoveIn = isTypedIn(element) && !element.value && key.startsWith("Arrow");
-  return !KEYS_OF_ANY_FIELD.includes(key) && !hasNothingToMoveIn;
+  if (element.type !== "text") return key !== "Escape";
+  if (key === "ArrowRight") return repeat || element.selectionStart < element.value.length;
+  return !["Escape", "PageUp", "PageDown", "ArrowUp", "ArrowDown"].includes(key);
 }
+
+// Half-typed text outlasts a reload.
+const nameOf = (field) => `${field.closest("[id]").id} ${field.name}`;
+const textFields = () => [...root.querySelectorAll("input, textarea")].filter((field) => isTypedIn(field) && field.type !== "file");
+
+window.addEventListener("pagehide", () => {
+  const typed = textFields().filter((field) => unsent.has(field) && field.value !== field.defaultValue);
+  store("sessionStorage", DRAFTS, Object.fromEntries(typed.map((field) => [nameOf(field), field.value])));
+});
+
+root.addEventListener("drawn", () => {
+  const drafts = stored("sessionStorage", DRAFTS) ?? {};
+  for (const field of textFields().filter((field) => nameOf(field) in drafts)) {
+    field.value = drafts[nameOf(field)];
+    unsent.add(field);
+  }
+}, { once: true });
 
 // A Space passes on the theme that its visitor chose there.
 const theme = new URLSearchParams(location.search).get("__theme");

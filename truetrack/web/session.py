@@ -47,6 +47,7 @@ class Session:
         self.visit = Visit(app.catalog)
         self.examples = app.examples
         self.file: Path | None = None  # Their latest upload, kept so that columns can be mapped.
+        self.file_in_use: Path | None = None  # An earlier one, if the latest could not be read.
         self.missing: list[Entry] = []  # Shortlisted, but not in the catalog as it is now.
         self.lost: Place | None = None  # Of a visit that ended, and took its upload with it.
         self.worked = False  # Whether it holds more than the browser could bring back.
@@ -58,7 +59,7 @@ class Session:
         self._jobs: dict[str, asyncio.Task[object]] = {}
         self._changed = asyncio.Event()
         self._next_text = 0.0
-        self._files = contextlib.ExitStack()
+        self._folders: dict[Path, TemporaryDirectory[str]] = {}
 
     @property
     def catalog(self) -> Catalog:
@@ -118,6 +119,8 @@ class Session:
         self.missing = await asyncio.to_thread(carry_over)
         self._leave_catalog()
         self.visit, self.examples, self._parts = visit, examples, parts
+        self.file_in_use = None if catalog is self.app.catalog else self.file
+        self.drop_file()
 
     def reset(self) -> None:
         """Drop every tab's work and state. The catalog and the shortlist stay."""
@@ -127,19 +130,22 @@ class Session:
         self.recorded = False
 
     def keep_file(self, name: str, content: bytes) -> None:
-        """Store an upload where no URL leads, in place of the last one, until the visit ends."""
+        """Store an upload where no URL leads. It stays until it is replaced or the visit ends."""
         self.drop_file()
-        folder = self._files.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-        path = Path(folder, re.sub(r"[^\w ().-]", "_", name[-60:]).strip(". ") or "catalog")
+        folder = TemporaryDirectory(prefix="truetrack-", ignore_cleanup_errors=True)
+        path = Path(folder.name, re.sub(r"[^\w ().-]", "_", name[-60:]).strip(". ") or "catalog")
         path.write_bytes(content)
-        self.file = path
+        self.file, self._folders[path] = path, folder
 
     def drop_file(self) -> None:
-        self._files.close()
-        self.file = None
+        """Delete every upload but the one that the catalog was read from."""
+        self.file = self.file_in_use
+        for path in self._folders.keys() - {self.file_in_use}:
+            self._folders.pop(path).cleanup()
 
     def close(self) -> None:
         self._leave_catalog()
+        self.file_in_use = None
         self.drop_file()
 
     def _leave_catalog(self) -> None:
@@ -205,8 +211,8 @@ class Session:
                 side.arm, text, visit, model, on_text=on_text, on_place=on_place, **options
             )
         except Refusal as refusal:
-            side.ended = refusal.worded(self.language)
+            side.ended = refusal.worded
         finally:
             if side.running:
-                side.ended = translate(self.language, "shell.stopped")
+                side.ended = Refusal("shell.stopped").worded
             self.redraw()
