@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.scripted import ScriptedModel
-from tests.web.driving import QUIET_BROWSER, both_sides
+from tests.web.driving import QUIET_BROWSER, both_sides, free_port
 from truetrack.settings import Settings
 from truetrack.web.server import serving
 
@@ -47,7 +47,7 @@ class Site:
         self._running.close()
         self.model = ScriptedModel(*replies or [both_sides()])
         base_url = self._running.enter_context(self.model.served())
-        port = self.url and urlsplit(self.url).port
+        port = urlsplit(self.url).port if self.url else free_port()
         settings = Settings(**{"base_url": base_url, "model": "scripted", "port": port} | settings)
         self.url, self.app = self._running.enter_context(serving(settings))
         return self

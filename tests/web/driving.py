@@ -1,5 +1,7 @@
 """A usual script for the model, and the steps that a visitor takes."""
 
+import socket
+
 from tests.scripted import calls, says
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -17,6 +19,11 @@ def both_sides(sealed=CALL, prose=PROSE):
         return chosen(request) if callable(chosen) else chosen
 
     return reply
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def ask(page, text=REQUEST):

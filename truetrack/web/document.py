@@ -24,7 +24,7 @@ def document() -> tuple[str, dict[str, str]]:
     of_tabs = sorted(files("truetrack.views").joinpath("scripts").iterdir(), key=str)
     scripts = [
         _read("vendor/idiomorph-0.8.0.min.js") + _read("morph.js") + _read("line.js"),
-        *(f"{{\n{script.read_text('utf-8')}}}" for script in of_tabs),
+        *(f"(() => {{\n{script.read_text('utf-8')}}})()" for script in of_tabs),
         _read("page.js"),
     ]
     html = (

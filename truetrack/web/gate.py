@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from catalog_data.limits import MB
+from catalog_data.sizes import MB
 from truetrack.web.limits import Caller
 
 MAX_CALL_BYTES = 1 * MB

@@ -9,7 +9,7 @@ from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from catalog_data.limits import MAX_UPLOAD_BYTES, MB
+from catalog_data.sizes import MAX_UPLOAD_BYTES, MB
 from truetrack.web.errors import Refusal
 
 PUBLIC_UPLOAD_BYTES = 25 * MB
