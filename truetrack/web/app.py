@@ -26,6 +26,6 @@ class App:
     models: list[Model]
     recording: Recording | None  # Made on this catalog.
     limits: RateLimits
-    upload_bytes: int = 25 * 2**20
+    upload_bytes: int = 25_000_000
     # One file at a time: an import takes every core, and memory in proportion to the file.
     importer: Executor = field(default_factory=lambda: ThreadPoolExecutor(max_workers=1))
