@@ -13,7 +13,8 @@ from tests.web.driving import QUIET_BROWSER, both_sides, free_port
 from truetrack.settings import Settings
 from truetrack.web.server import serving
 
-PATIENCE = 60_000  # Milliseconds. Only a failure waits it out, so it can suit a slow machine.
+# Milliseconds. Only a failure waits it out, so it can suit a slow machine.
+PATIENCE = 60_000 if os.environ.get("CI") else 20_000
 expect.set_options(timeout=PATIENCE)
 
 
