@@ -20,6 +20,7 @@ Failure = Literal[
     "refused",
     "server",
     "garbled",
+    "cut_off",  # the stream ended before the answer did
     "too_large",
     "length",  # the token limit was spent before any answer
 ]

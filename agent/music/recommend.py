@@ -1,39 +1,36 @@
-"""From a request to an answer: the reader narrows, the model chooses, and code does the rest."""
+"""From a request to an answer.
+
+    reader → menu → the model writes the call → validate → reconcile → tool → code words the result
+
+It is the same for every model. Only the menu's form differs: whole calls for one that takes a
+grammar, and the tools' definitions for a server's.
+"""
 
 import asyncio
-import json
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any, Literal
 
 from agent.conversation import Ending
-from agent.llm import ChatModel, Completion, Message, ToolCall
+from agent.llm import ChatModel
 from agent.loop import Agent, Run
+from agent.music.account import with_call, with_notes
 from agent.music.answer import Answer
-from agent.music.prompting import prompt_for, write_up
-from agent.music.reader import read
-from agent.music.replies import describe_error, language_of, quoted, say
-from agent.music.tools import Request, chosen_tracks, registry
+from agent.music.menu import menu_for, readers_call
+from agent.music.parts import Part, part, quoted
+from agent.music.prompting import messages_for, write_up
+from agent.music.reader import Reading, read
+from agent.music.reconcile import AsRequested
+from agent.music.replies import language_of
+from agent.music.tools import TOOL_FOR, Question, Request, chosen_tracks, registry
 from agent.music.visit import Visit
+from agent.tools import Confirmation
+from agent.tools.menu import any_call
 from agent.trace import CallProtocol
 from catalog_data import Catalog, Filters
 from catalog_data.wording import Language
 
 MOST_CHARACTERS = 1000
-
-
-def request_fault(text: str, language: Language = "en") -> str | None:
-    """Why a request cannot be taken, if it cannot."""
-    if len(text) > MOST_CHARACTERS:
-        return say("fault.overlong", language, most=f"{MOST_CHARACTERS:,}")
-    return None if text.strip() else say("fault.empty", language)
-
-
-def stated_limits(text: str, visit: Visit) -> Filters:
-    """The limits in force after a request, as far as the reader is sure of them."""
-    reading = read(text, visit.catalog, visit.filters, visit.shown)
-    return Filters.model_validate(reading.likeliest(settled_only=True))
 
 
 async def recommend(
@@ -47,123 +44,152 @@ async def recommend(
     timeout: float = 60.0,
     language: Language | None = None,
     on_text: Callable[[str], None] | None = None,
+    on_call: Callable[[str], None] | None = None,
     max_turns: int = 3,
-    narrowed: bool = True,
 ) -> Answer:
     """Answer a request and update the visit. Bad input or a failing model gives status "error".
 
-    Not `aided`, the reader is off. Not `narrowed`, it checks the embedded model's call but leaves
-    it the request as typed and any call to write.
+    Not `aided`, the reader is off: the model may write any call, and nothing corrects it.
     """
     start = time.monotonic()
     language = language or language_of(text)
-    if fault := request_fault(text, language):
-        return Answer(status="error", text=fault, language=language)
-
-    small = model.takes_grammar
-    reading = None
-    if aided:
-        reading = await asyncio.to_thread(read, text, visit.catalog, visit.filters, visit.shown)
-    request = Request(text, language, visit, visit.shown, reading, binding=small)
-    prompt = prompt_for(request, takes_grammar=small, narrowed=narrowed)
+    if fault := _fault(text):
+        return Answer.saying("error", language, fault)
+    reading = await asyncio.to_thread(_read, text, visit) if aided else None
+    request = _request(text, language, visit, reading)
     agent = Agent(
         model,
         registry,
-        protocol="dsl" if small else protocol,
+        protocol="dsl" if model.takes_grammar else protocol,
         max_turns=max_turns,
         timeout=timeout,
-        manual=not small,  # Its examples teach it better, in fewer tokens.
+        manual=not model.takes_grammar,  # Examples teach a small model better, in fewer tokens.
+        must_call=True,
     )
     run = await agent.run(
-        prompt.messages,
+        messages_for(text, visit, reading, takes_grammar=model.takes_grammar),
         context=request,
         ending=ending,
-        grammars=prompt.grammars,
-        write_up=lambda results: write_up(request, any(r.value.tracks for r in results)),
+        menu=menu_for(reading) if reading else (),
+        grammars=[any_call(registry)] if model.takes_grammar and not reading else (),
+        reconciler=AsRequested(reading, visit.catalog) if reading else None,
+        write_up=lambda results: write_up(language, any(r.value.tracks for r in results)),
         on_text=on_text,
+        on_call=on_call,
     )
-    answer = _conclude(run, request)
+    answer = await _conclude(run, request, reading)
     seconds = time.monotonic() - start
     return answer.replace(model_calls=len(run.trace), seconds=seconds, trace=run.trace)
 
 
-def _conclude(run: Run, request: Request) -> Answer:
-    visit, language = request.visit, request.language
-    if run.error or run.outcome == "out_of_turns":
-        text = describe_error(run.error, language) if run.error else say("fault.no_call", language)
-        return Answer(status="error", text=text, language=language, filters=visit.filters)
-    if run.pending:
-        tracks = chosen_tracks(run.pending.arguments, request)
-        text = say(
-            "shortlist.confirm", language, titles=quoted((t.title for t in tracks), language)
-        )
-        asking = Answer(status="clarify", text=text, language=language, filters=visit.filters)
-        return asking.replace(pending=run.pending)
+async def first_reading(text: str, visit: Visit, language: Language | None = None) -> Answer:
+    """Answer with no model: the reader makes the call."""
+    start = time.monotonic()
+    language = language or language_of(text)
+    if fault := _fault(text):
+        return Answer.saying("error", language, fault)
+    reading = await asyncio.to_thread(_read, text, visit)
+    name, arguments = readers_call(reading)
+    _, parameters = registry[name].validate(arguments)
+    answer = await registry[name].run(parameters, _request(text, language, visit, reading))
+    answer = _settle(answer, visit, reading)
+    settled = [name for name in answer.filters.stated() if name != "about"]
+    return answer.replace(settled=settled, seconds=time.monotonic() - start)
 
-    # Of several calls, one list is shown: two could not share a budget.
-    answers: list[Answer] = [result.value for result in run.results]
-    silent = Answer(status="chat", text="", language=language, filters=visit.filters)
-    answer = max(answers, key=lambda a: (bool(a.tracks), a.status == "empty"), default=silent)
-    if answer.status in ("tracks", "empty"):
-        visit.show(answer, continued=request.reading is not None and request.reading.more)
-    else:
-        visit.filters = answer.filters
-    if run.outcome == "replied":
-        return answer.replace(status="prose", text=run.text, suggestions=[])
-    return answer
+
+def request_fault(text: str, language: Language = "en") -> str | None:
+    """Why a request cannot be taken, if it cannot."""
+    return fault.worded(language) if (fault := _fault(text)) else None
+
+
+def stated_limits(text: str, visit: Visit) -> Filters:
+    """The limits in force after a request, as far as the reader is sure of them."""
+    reading = _read(text, visit)
+    reading.findings = [finding for finding in reading.findings if not finding.rivals]
+    return Filters.model_validate(reading.likeliest())
 
 
 async def warm(model: ChatModel, catalog: Catalog) -> None:
     """Load the reader's tables, and have the embedded server read the prompt's constant part."""
-    text = "爵士 zzz 嗯哼"
-    reading = await asyncio.to_thread(read, text, catalog)
+    text, visit = "爵士 zzz 嗯哼", Visit(catalog)
+    reading = await asyncio.to_thread(_read, text, visit)
     if model.takes_grammar:
-        request = Request(text, "en", Visit(catalog), [], reading)
-        prompt = prompt_for(request, takes_grammar=True)
-        await model.complete(prompt.messages, grammar=prompt.grammars[0])
+        await model.complete(messages_for(text, visit, reading, takes_grammar=True), max_tokens=1)
 
 
-async def try_call(
-    call_text: str,
-    request: str,
-    visit: Visit,
-    model: ChatModel | None = None,
-    *,
-    language: Language | None = None,
-    timeout: float = 60.0,
-) -> Answer:
-    """Take a hand-written first turn through the real parser, validator and guard.
+def _fault(text: str) -> Part | None:
+    if len(text) > MOST_CHARACTERS:
+        return part("fault_overlong", most=f"{MOST_CHARACTERS:,}")
+    return None if text.strip() else part("fault_empty")
 
-    If it is rejected, `model` is told why and corrects it.
-    """
-    opening = _Opening(call_text, model)
-    turns = 3 if model else 1
-    answer = await recommend(
-        request, visit, opening, language=language, timeout=timeout, max_turns=turns, narrowed=False
+
+def _read(text: str, visit: Visit) -> Reading:
+    return read(text, visit.catalog, visit.filters, visit.shown, visit.shortlist)
+
+
+def _request(text: str, language: Language, visit: Visit, reading: Reading | None) -> Request:
+    if reading is None:
+        return Request(text, language, visit)
+    question = None
+    if reading.clash:
+        first, second = (quoted([words]) for words in reading.clash)
+        ranges = Filters.model_validate(reading.likeliest()).conflicts()
+        doubted = tuple(name for pair in ranges for name in pair)
+        question = Question(part("question_conflict", first=first, second=second), doubted)
+    elif reading.foreign_sum:
+        asked = part(
+            "question_currency", currency=visit.catalog.currency, sum=quoted([reading.foreign_sum])
+        )
+        question = Question(asked)
+    return Request(text, language, visit, reading.about, reading.more, question)
+
+
+async def _conclude(run: Run, request: Request, reading: Reading | None) -> Answer:
+    if run.error:
+        return Answer.failed(run.error, request.language).replace(filters=request.visit.filters)
+    if run.outcome == "out_of_turns":
+        return request.answer("error", part("fault_no_call"))
+
+    answer, ran = request.answer("chat"), None
+    if run.pending:
+        answer = await _confirmed(run.pending, request, reading)
+        ran = run.pending.name, run.pending.arguments
+    elif run.results:  # Of several calls, one list is shown: two could not share a budget.
+        best = max(run.results, key=lambda r: (bool(r.value.tracks), r.value.is_list))
+        answer, ran = best.value, (best.name, best.arguments)
+    if calls := [c for turn in run.trace for c in turn.calls if (c.ran, c.used) == ran]:
+        answer = await asyncio.to_thread(with_call, answer, calls[0], request)
+    answer = _settle(answer, request.visit, reading)
+    if run.outcome == "replied":
+        return answer.replace(status="prose", text=run.text, parts=[], suggestions=[])
+    return answer
+
+
+async def _confirmed(pending: Confirmation, request: Request, reading: Reading | None) -> Answer:
+    """Change the shortlist if the user's own words say so. If only the model does, ask."""
+    if reading and reading.action and readers_call(reading) == (pending.name, pending.arguments):
+        done: Answer = await pending.confirm()
+        return done
+    [action] = (action for action, tool in TOOL_FOR.items() if tool.name == pending.name)
+    titles = (
+        track.title for track in chosen_tracks(action, pending.arguments["positions"], request)
     )
-    if answer.status == "error" and answer.trace and not model:
-        answer = answer.replace(text=say("fault.rejected", answer.language))
-    return answer.replace(model_calls=max(len(answer.trace) - 1, 0))
+    return request.answer(
+        "clarify", part(f"confirm_{action}", titles=quoted(titles)), pending=pending
+    )
 
 
-@dataclass
-class _Opening:
-    """A model whose first turn a person wrote."""
+def _settle(answer: Answer, visit: Visit, reading: Reading | None) -> Answer:
+    """Make an answer the visit's present state."""
+    if answer.is_list:
+        visit.show(answer)
+    elif answer.filters != visit.filters:  # The old list is not one of the new limits.
+        visit.start_over()
+        visit.filters = answer.filters
+    return with_notes(answer, reading, visit.catalog) if reading else answer
 
-    text: str | None
-    model: ChatModel | None
-    name: str = "by hand"
 
-    @property
-    def takes_grammar(self) -> bool:
-        return self.model is not None and self.model.takes_grammar
+async def try_call(*given: Any, **options: Any) -> Answer:  # TEMPORARY: moved to by_hand.
+    from agent.music import by_hand
 
-    async def complete(self, messages: Sequence[Message], **options: Any) -> Completion:
-        if self.text is None and self.model:
-            return await self.model.complete(messages, **options)
-        text, self.text = self.text, None
-        try:  # A whole assistant message, as a server sends a native call.
-            functions = [call["function"] for call in json.loads(text or "")["tool_calls"]]
-            return Completion(tool_calls=[ToolCall(**function) for function in functions])
-        except (ValueError, TypeError, LookupError, RecursionError):
-            return Completion(content=text or "")
+    return await by_hand.try_call(*given, **options)

@@ -1,17 +1,15 @@
-"""Words a sealed answer. The sentences are in wording/; only catalog values, figures and the
-user's own words are put into them."""
+"""What a sealed answer says about a search, a greeting or a failure."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import Any
 
 from agent.errors import ModelError
-from catalog_data import Catalog, Filters, SearchResult, Suggestion
-from catalog_data.glossary import MOODS, STYLES
+from agent.music.parts import Part, in_both, joined, part, quoted, sentences
+from catalog_data import LIMITS, Catalog, Filters, SearchResult, Suggestion
+from catalog_data.glossary import STYLES
+from catalog_data.limits import clock
 from catalog_data.money import format_money
 from catalog_data.wording import Language
 
@@ -19,19 +17,6 @@ STYLES_NAMED = 8
 TOGETHER = "together"
 """The `field` of a suggestion that makes several changes at once, which the text lists."""
 CHINESE = re.compile("[\u3400-\u9fff]")
-
-
-@cache
-def _wording(language: Language) -> dict[str, Any]:
-    path = Path(__file__).with_name("wording") / f"{language}.toml"
-    return tomllib.loads(path.read_text("utf-8"))
-
-
-def say(key: str, language: Language, /, **values: object) -> str:
-    """The sentence under a key such as "result.nothing", filled in."""
-    section, _, name = key.rpartition(".")
-    table = _wording(language)[section] if section else _wording(language)
-    return str(table[name]).format(**values)
 
 
 def language_of(text: str, default: Language = "en") -> Language:
@@ -43,134 +28,123 @@ def language_of(text: str, default: Language = "en") -> Language:
     return "en" if words > text.lower().count("bpm") else default
 
 
-def sentences(parts: Iterable[str], language: Language) -> str:
-    return say("space", language).join(filter(None, parts))
+def tracks(number: int) -> Part:
+    return part("tracks", n=number)
 
 
-def listed(parts: Iterable[str], language: Language) -> str:
-    return say("comma", language).join(parts)
-
-
-def quoted(parts: Iterable[str], language: Language) -> str:
-    return listed((say("quote", language, text=part) for part in parts), language)
-
-
-def count_tracks(number: int, language: Language) -> str:
-    return str(_wording(language)["tracks"][number != 1]).format(n=f"{number:,}")
-
-
-def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
-
-
-def _value(field: str, value: Any, catalog: Catalog, language: Language) -> str:
-    match field:
-        case "styles" | "exclude_styles" | "moods":
-            glossary = MOODS if field == "moods" else STYLES
-            return say("or", language).join(glossary.label(name, language) for name in value)
-        case "budget" | "max_price":
-            return format_money(value, catalog.currency)
-        case "min_seconds" | "max_seconds":
-            return clock(value)
-        case "count":
-            return count_tracks(value, language)
-        case "total_minutes":
-            return f"{value:g}"
-    return str(value)
-
-
-def limit_label(field: str, value: Any, catalog: Catalog, language: Language) -> str:
-    key = {"instrumental": "vocals", "clean": "explicit"}[field] if value is False else field
-    return say(f"limit.{key}", language, value=_value(field, value, catalog, language))
+def chips(names: Iterable[str], filters: Filters, catalog: Catalog) -> list[Part]:
+    """A few words for each of these limits: "at least 120 BPM"."""
+    return [in_both(partial(LIMITS[name].chip, getattr(filters, name), catalog)) for name in names]
 
 
 def limit_labels(filters: Filters, catalog: Catalog, language: Language) -> dict[str, str]:
-    """A few words for each limit that is set, by the filter's name."""
-    return {f: limit_label(f, value, catalog, language) for f, value in filters.stated().items()}
-
-
-def _change(suggestion: Suggestion, catalog: Catalog, language: Language) -> str:
-    field = say(f"field.{suggestion.field}", language)
-    if suggestion.value is None:
-        return say("change.drop", language, field=field)
-    value = _value(suggestion.field, suggestion.value, catalog, language)
-    return say("change.set", language, field=field, value=value)
+    limits = filters.stated().items()
+    return {name: LIMITS[name].chip(value, catalog, language) for name, value in limits}
 
 
 def suggestion_label(suggestion: Suggestion, catalog: Catalog, language: Language) -> str:
     """Such as "3 tracks if the budget is ¥3,400"."""
-    tracks = count_tracks(suggestion.tracks, language)
+    return _suggested(suggestion, catalog).worded(language)
+
+
+def _suggested(suggestion: Suggestion, catalog: Catalog) -> Part:
     if suggestion.field == TOGETHER:
-        return say("change.together", language, tracks=tracks)
-    change = _change(suggestion, catalog, language)
-    return say("change.label", language, tracks=tracks, change=change)
+        return part("change_together", tracks=tracks(suggestion.tracks))
+    change = _change(suggestion, catalog)
+    return part("change_label", tracks=tracks(suggestion.tracks), change=change)
+
+
+def _change(suggestion: Suggestion, catalog: Catalog) -> Part:
+    limit = LIMITS[suggestion.field]
+    if suggestion.value is None:
+        return part("change_drop", field=in_both(limit.noun))
+    value = in_both(partial(limit.written, suggestion.value, catalog))
+    return part("change_set", field=in_both(limit.noun), value=value)
 
 
 def describe(result: SearchResult, catalog: Catalog, language: Language) -> str:
+    return sentences(of_search(result, catalog), language)
+
+
+def of_search(result: SearchResult, catalog: Catalog) -> list[Part]:
     """All that the user should know of a search, the tracks themselves aside."""
-    opening = _found(result, catalog, language) if result.tracks else ()
-    parts = [*opening, *_missing(result, language)] or [say("result.nothing", language)]
-    parts += [*_ways_out(result, catalog, language), *_left_out(result, catalog, language)]
-    return sentences(parts, language)
+    opening = _found(result, catalog) if result.tracks else ()
+    parts = [*opening, *_missing(result)] or [part("nothing")]
+    return [*parts, *_ways_out(result, catalog), *_left_out(result, catalog)]
 
 
-def _found(result: SearchResult, catalog: Catalog, language: Language) -> Iterator[str]:
+def _found(result: SearchResult, catalog: Catalog) -> Iterator[Part]:
     filters, shown = result.filters, len(result.tracks)
-    key = "result.all" if shown == result.matches else "result.found"
-    yield say(key, language, tracks=count_tracks(shown, language), matches=f"{result.matches:,}")
+    if result.weak:
+        yield part("weak")
+    key = "all" if shown == result.matches else "found"
+    yield part(key, tracks=tracks(shown), matches=f"{result.matches:,}")
     if result.total_price is not None:
         total = format_money(result.total_price, catalog.currency)
-        total = say("sample", language, money=total) if catalog.sample_prices else total
-        budget = format_money(filters.budget, catalog.currency) if filters.budget else None
-        key = "result.total_of" if budget else "result.total"
-        yield say(key, language, total=total, budget=budget)
+        budget = format_money(filters.budget or 0, catalog.currency)
+        yield part(
+            "total",
+            total=part("sample", money=total) if catalog.sample_prices else total,
+            of=part("of_budget", budget=budget) if filters.budget else "",
+        )
     if filters.total_minutes and result.total_seconds:
-        length, wanted = clock(result.total_seconds), clock(filters.total_minutes * 60)
-        yield say("result.length", language, length=length, wanted=wanted)
-    if filters.count and shown < filters.count:
-        yield say("result.fewer", language, count=filters.count)
+        yield part(
+            "length", length=clock(result.total_seconds), wanted=clock(filters.total_minutes * 60)
+        )
+    if result.shortened:
+        yield part("shortened")
+    elif filters.count and shown < filters.count:
+        yield part("fewer_found" if result.more_may_fit else "fewer", count=filters.count)
+    if result.ranked_by == "words":
+        yield part("by_words")
 
 
-def _missing(result: SearchResult, language: Language) -> Iterator[str]:
-    for field, names in result.missing.items():
-        yield say(f"missing.{field}", language, names=quoted(names, language))
+def _missing(result: SearchResult) -> Iterator[Part]:
+    for name, names in result.missing.items():
+        limit = LIMITS[name]
+        kind = name if name in ("styles", "moods", "title", "artist") else "other"
+        key = "missing_excluded" if limit.excludes else f"missing_{kind}"
+        yield part(key, names=quoted(names), field=in_both(limit.noun))
     if result.nearest_styles:
-        nearest = (STYLES.label(name, language) for name in result.nearest_styles)
-        yield say("result.nearest", language, styles=listed(nearest, language))
+        yield part("nearest", styles=joined(_styles(result.nearest_styles)))
 
 
-def _ways_out(result: SearchResult, catalog: Catalog, language: Language) -> Iterator[str]:
+def _ways_out(result: SearchResult, catalog: Catalog) -> Iterator[Part]:
     if result.missing and not result.tracks:
         return
     if result.suggestions:
         best = result.suggestions[0]
-        yield say("result.in_the_way", language, fields=say(f"field.{best.field}", language))
-        yield say("result.would_give", language, change=suggestion_label(best, catalog, language))
+        yield part("in_the_way", fields=in_both(LIMITS[best.field].noun))
+        yield part("would_give", change=_suggested(best, catalog))
     elif joint := result.joint_changes:
-        changes = say("and", language).join(_change(each, catalog, language) for each in joint)
-        tracks = count_tracks(joint[0].tracks, language)
-        yield say("result.together", language, tracks=tracks, changes=changes)
+        changes = joined((_change(each, catalog) for each in joint), by="and")
+        yield part("together", tracks=tracks(joint[0].tracks), changes=changes)
 
 
-def _left_out(result: SearchResult, catalog: Catalog, language: Language) -> Iterator[str]:
+def _left_out(result: SearchResult, catalog: Catalog) -> Iterator[Part]:
     if result.not_applied:
-        labels = limit_labels(result.filters, catalog, language)
-        limits = listed((labels[field] for field in result.not_applied), language)
-        yield say("result.not_applied", language, limits=limits)
+        yield part("not_applied", limits=joined(chips(result.not_applied, result.filters, catalog)))
     for key, number in ("unknown_bpm", result.unknown_bpm), ("unknown_price", result.unknown_price):
         if number:
-            yield say(f"result.{key}", language, tracks=count_tracks(number, language))
+            yield part(key, tracks=tracks(number))
 
 
-def describe_reply(kind: str, catalog: Catalog, language: Language) -> str:
+def of_reply(kind: str, catalog: Catalog) -> Part:
     """The answer to a message that asks for no search."""
-    styles = [STYLES.label(name, language) for name in islice(catalog.styles, STYLES_NAMED)]
-    styles = styles or ["—"]
-    tracks = count_tracks(catalog.size, language)
-    named = listed(styles, language)
-    return say(f"reply.{kind}", language, tracks=tracks, styles=named, style=styles[0])
+    styles = _styles(islice(catalog.styles, STYLES_NAMED)) or [part("quote", text="—")]
+    return part(
+        f"reply_{kind}", tracks=tracks(catalog.size), styles=joined(styles), style=styles[0]
+    )
 
 
-def describe_error(error: ModelError, language: Language) -> str:
+def _styles(names: Iterable[str]) -> list[Part]:
+    return [in_both(partial(STYLES.label, name)) for name in names]
+
+
+def of_error(error: ModelError) -> Part:
     """Worded from the kind alone: a server's own message may hold anything."""
-    return say(f"error.{error.kind}", language)
+    return part(f"error_{error.kind}", key_name=error.key_name or "TRUETRACK_API_KEY")
+
+
+def say(key: str, language: Language, /, **values: object) -> str:  # TEMPORARY: for total.py.
+    return "\1"

@@ -2,46 +2,66 @@
 written: each becomes the catalog's spelling, or the user's own words, or goes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from agent.music.reader import Limits
-from catalog_data import Catalog
-from catalog_data.glossary import MOODS, STYLES, fold
+from catalog_data import LIMITS, Catalog, Filters, Limit
+from catalog_data.glossary import fold
+from catalog_data.limits import Tagged, as_list
 
-LISTS = ("styles", "exclude_styles", "moods")
-NAMES = ("title", "artist")
+WITHHELD = "…"
+
+
+def holds_words(name: str) -> bool:
+    return LIMITS[name].kind in ("names", "text")
 
 
 def sealed(limits: Limits, said: Sequence[str], catalog: Catalog) -> tuple[Limits, bool]:
-    """The limits in safe words, and whether one that must match had no such words left."""
+    """The limits in safe words, and whether a name that must match had no such words left."""
     safe, lost = dict(limits), False
-    for field in (*LISTS, *NAMES):
-        if field not in limits:
-            continue
-        names = limits[field] if field in LISTS else [limits[field]]
-        kept = [word for name in names for word in _safe_words(field, name, said, catalog)]
+    for name in filter(holds_words, limits):
+        limit = LIMITS[name]
+        kept = [w for each in as_list(limits[name]) for w in _safe(limit, each, said, catalog)]
         if kept:
-            safe[field] = list(dict.fromkeys(kept)) if field in LISTS else kept[0]
+            safe[name] = list(dict.fromkeys(kept)) if limit.kind == "names" else kept[0]
         else:
-            del safe[field]
-            lost |= field in ("styles", *NAMES)
+            del safe[name]
+            lost |= name in ("styles", "title", "artist", "album")
     return safe, lost
 
 
-def _safe_words(field: str, name: str, said: Sequence[str], catalog: Catalog) -> list[str]:
-    match field:
-        case "title":
-            known = [track.title for found in catalog.titled([name]).values() for track in found]
-        case "artist":
-            known = list(catalog.artists([name]).values())
-        case "moods":
-            known = catalog.find_moods(name)
-        case _:
-            known = catalog.find_styles(name)
+def showable(name: str, value: Any, said: Sequence[str], catalog: Catalog) -> Any:
+    """One argument as a model wrote it, as far as that can be shown."""
+    if value is None or not holds_words(name):
+        return value
+    words = [(_safe(LIMITS[name], w, said, catalog) or [WITHHELD])[0] for w in as_list(value)]
+    return words if isinstance(value, list) else words[0]
+
+
+def _safe(limit: Limit, name: str, said: Sequence[str], catalog: Catalog) -> list[str]:
+    if limit.name == "like":  # A model knows a track by its title more often than by its id.
+        tracks = catalog.get([name]) or catalog.titled([name]).get(fold(name), [])
+        return [track.id for track in tracks]
     # A model may have translated the user's word: 京剧 as "Peking Opera".
-    term = (MOODS if field == "moods" else STYLES).find(name) if field in LISTS else None
+    term = limit.glossary.find(name) if isinstance(limit, Tagged) else None
     spellings = (name, *(term.spellings if term else ()))
     own = (_as_typed(spelling, text) for spelling in spellings for text in said)
-    return known or [words for words in own if words][:1]
+    return _in_catalog(limit.field, name, catalog) or [words for words in own if words][:1]
+
+
+def _in_catalog(field: str | None, name: str, catalog: Catalog) -> list[str]:
+    match field:
+        case "title":
+            return [track.title for found in catalog.titled([name]).values() for track in found]
+        case "artist":
+            return list(catalog.artists([name]).values())
+        case "styles":
+            return catalog.find_styles(name)
+        case "moods":
+            return catalog.find_moods(name)
+        case "instruments" if catalog.find_instruments(name):
+            return catalog.resolve(Filters(instruments=[name])).instruments or []
+    return []
 
 
 def _as_typed(name: str, text: str) -> str | None:

@@ -1,11 +1,11 @@
 """One visitor's state, and what they can do to it without a model."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from agent.music.answer import Answer
-from agent.music.replies import say
-from catalog_data import Catalog, Filters, Track
+from agent.music.parts import part
+from catalog_data import Catalog, Filters, SearchResult, Track
 from catalog_data.wording import Language
 
 
@@ -14,6 +14,8 @@ class Visit:
     catalog: Catalog
     filters: Filters = field(default_factory=Filters)
     """The limits in force, which a follow-up changes."""
+    hint: str = ""
+    """A model's own words for the description in force."""
     shown: list[Track] = field(default_factory=list)
     shortlist: list[Track] = field(default_factory=list)
     seen: frozenset[str] = frozenset()
@@ -25,61 +27,79 @@ class Visit:
         """A copy, so that another arm can answer from the same point."""
         return replace(self, shortlist=[*self.shortlist], offered={**self.offered})
 
-    def show(self, answer: Answer, *, continued: bool = False) -> Answer:
-        """Make a search's answer the list that the visitor is looking at."""
+    def show(self, answer: Answer) -> Answer:
+        """Make an answer's list the one that the visitor is looking at."""
         ids = {track.id for track in answer.tracks}
-        self.seen = frozenset(ids | self.seen if continued else ids)
-        self.filters, self.shown = answer.filters, answer.tracks
+        self.seen = frozenset(ids | self.seen if answer.action else ids)
+        self.filters, self.shown, self.hint = answer.filters, answer.tracks, answer.hint
         self.offered |= {track.id: track for track in answer.tracks}
         return answer
 
-    def search(self, filters: Filters, language: Language = "en") -> Answer:
-        return self.show(Answer.of(self.catalog.search(filters), self.catalog, language))
+    def search(self, filters: Filters, language: Language = "en", hint: str = "") -> Answer:
+        if filters.about and filters.about == self.filters.about:
+            hint = hint or self.hint
+        result = self.catalog.search(filters, hint=hint)
+        return self.show(Answer.of(result, self.catalog, language).replace(hint=hint))
 
-    def others(self, filters: Filters, language: Language) -> Answer:
+    def similar(self, track_id: str, language: Language = "en") -> Answer:
+        """Tracks like this one. A title would leave no other to find, so that limit goes."""
+        return self.search(self.filters.changed(like=track_id, title=None), language)
+
+    def more(self, language: Language = "en", filters: Filters | None = None) -> Answer:
         """A list of tracks not yet seen; the present list, with a word, if there are none."""
-        result = self.catalog.search(filters, skip=self.seen)
+        result = self._search(filters or self.filters, skip=self.seen)
         if result.tracks or not self.shown or result.filters != self.filters:
-            return Answer.of(result, self.catalog, language)
-        return self._unchanged("result.no_more", language)
+            return self._continue(result, "more", language)
+        return self._unchanged("more", language)
 
-    def more(self, language: Language = "en") -> Answer:
-        """Another list within the same limits and the same total."""
-        return self.show(self.others(self.filters, language), continued=True)
-
-    def swap(self, track_id: str, language: Language = "en") -> Answer:
-        """Put another track in the place of one, within the same total."""
-        kept = [track for track in self.shown if track.id != track_id]
+    def swap(self, *track_ids: str, language: Language = "en") -> Answer:
+        """Put other tracks in the place of these, within the same total."""
+        kept = [track for track in self.shown if track.id not in track_ids]
+        is_set = self.filters.total_minutes
         skip = self.seen - {track.id for track in kept}
-        as_many = self.filters if self.filters.total_minutes else self._as_many()
-        result = self.catalog.search(as_many, keep=kept, skip=skip)
+        result = self._search(self.filters if is_set else self._as_many(), kept, skip)
         fresh = [track for track in result.tracks if track not in kept]
         if len(kept) == len(self.shown) or not fresh:
-            return self._unchanged("result.no_swap", language)
-        # A set stays in order of tempo. In any other list the new track takes the old one's row.
-        rows = [fresh[0] if track.id == track_id else track for track in self.shown]
-        tracks = result.tracks if self.filters.total_minutes else rows
+            return self._unchanged("swap", language)
+        # A set stays in order of tempo. In any other list a new track takes an old one's row.
+        others = iter(fresh)
+        rows = (track if track in kept else next(others, None) for track in self.shown)
+        tracks = result.tracks if is_set else list(filter(None, rows))
         filters = result.filters.changed(count=self.filters.count)
         result = result.model_copy(update={"tracks": tracks, "filters": filters})
-        return self.show(Answer.of(result, self.catalog, language), continued=True)
+        return self._continue(result, "swap", language)
+
+    def keep(self, *track_ids: str, language: Language = "en") -> Answer:
+        """Swap all but these."""
+        others = (track.id for track in self.shown if track.id not in track_ids)
+        return self.swap(*others, language=language).replace(action="keep")
 
     def add(self, track_ids: Iterable[str]) -> None:
         """Shortlist tracks, each once. An id that was never shown is passed over."""
         asked = [self.offered[each] for each in track_ids if each in self.offered]
         self.shortlist = list({track.id: track for track in self.shortlist + asked}.values())
 
-    def remove(self, track_id: str) -> None:
-        self.shortlist = [track for track in self.shortlist if track.id != track_id]
+    def remove(self, *track_ids: str) -> None:
+        self.shortlist = [track for track in self.shortlist if track.id not in track_ids]
 
     def start_over(self) -> None:
         """Forget the limits and the list. The shortlist stays."""
-        self.filters, self.shown, self.seen = Filters(), [], frozenset()
+        self.filters, self.hint, self.shown, self.seen = Filters(), "", [], frozenset()
+
+    def _search(
+        self, filters: Filters, keep: Sequence[Track] = (), skip: Collection[str] = ()
+    ) -> SearchResult:
+        return self.catalog.search(filters, keep=keep, skip=skip, hint=self.hint)
+
+    def _continue(self, result: SearchResult, action: str, language: Language) -> Answer:
+        answer = Answer.of(result, self.catalog, language)
+        return self.show(answer.replace(action=action, hint=self.hint))
 
     def _as_many(self) -> Filters:
         return self.filters.changed(count=len(self.shown) or None)
 
-    def _unchanged(self, reason: str, language: Language) -> Answer:
-        result = self.catalog.search(self._as_many(), keep=self.shown, skip=self.seen)
+    def _unchanged(self, action: str, language: Language) -> Answer:
+        result = self._search(self._as_many(), self.shown, self.seen)
         same = {"filters": self.filters, "tracks": self.shown, "suggestions": []}
-        answer = Answer.of(result.model_copy(update=same), self.catalog, language)
-        return answer.replace(text=say(reason, language))
+        answer = self._continue(result.model_copy(update=same), action, language)
+        return answer.with_parts(part(f"no_{action}"))

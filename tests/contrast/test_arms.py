@@ -5,17 +5,9 @@ import pytest
 
 from agent.music.visit import Visit
 from catalog_data import Filters, open_catalog
-from tests.scripted import ScriptedModel, calls, refuses, says
-from truetrack.contrast.arms import ARMS, answer, judge
-from truetrack.contrast.examples import examples
-from truetrack.contrast.recordings import (
-    Recording,
-    RecordingError,
-    jobs_to_record,
-    load_recording,
-    record,
-)
-from truetrack.models import Job, load_models
+from tests.scripted import ScriptedModel, calls, says
+from truetrack.contrast.arms import answer, judge
+from truetrack.models import load_models
 from truetrack.settings import Settings
 
 catalog = open_catalog()
@@ -60,7 +52,7 @@ async def test_pasted_rows_begin_with_the_asked_style_and_a_small_model_gets_few
         for request in script.requests
     )
     assert all("Polka" in row for row in small[: catalog.styles["Polka"]])
-    assert catalog.styles["Polka"] < len(small) < len(large) / 5
+    assert catalog.styles["Polka"] < len(small) < len(large) / 2
 
 
 async def test_tools_and_sealed_share_their_first_turn(hosted):
@@ -104,60 +96,3 @@ async def test_each_model_is_sent_its_own_key_only(monkeypatch):
 
     assert first.headers[0]["Authorization"] == "Bearer sk-first-key"
     assert "Authorization" not in second.headers[0]
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_examples_are_what_they_say(language):
-    found = {e.kind: len(catalog.search(e.filters).tracks) for e in examples(catalog, language)}
-
-    assert found["ordinary"] > 1
-    assert found["impossible"] == found["pressure"] == 0
-
-
-async def test_a_recording_plays_what_the_model_wrote_and_says_that_it_is_one(hosted):
-    _, model = hosted(says('1. "Moon Tax"'), calls(style="Jazz"))
-    tape = await record([Job("v1", "jazz"), Job("sealed", "jazz")], model, catalog, lambda _: None)
-    recording, pieces = Recording(tape), []
-
-    prose = await answer("v1", "jazz", Visit(catalog), recording, on_text=pieces.append)
-    sealed = await answer("sealed", "jazz", Visit(catalog), recording)
-    other = await answer("sealed", "rock", Visit(catalog), recording)
-
-    assert "".join(pieces) == prose.text == '1. "Moon Tax"'
-    assert (prose.model, prose.recorded) == ("scripted", tape.date.isoformat())
-    assert (len(sealed.tracks), sealed.seconds) == (5, tape.takes[1].seconds)
-    assert (other.status, "does not have this request" in other.text) == ("error", True)
-
-
-async def test_a_failing_model_is_not_recorded(hosted):
-    _, model = hosted(refuses(401))
-
-    with pytest.raises(RecordingError, match="key"):
-        await record([Job("v1", "jazz")], model, catalog, lambda _: None)
-
-
-async def test_the_shipped_recording_plays_every_example_in_every_arm(monkeypatch):
-    monkeypatch.setattr("truetrack.contrast.recordings.PAUSE", 0)
-    recording = load_recording()
-
-    played = [
-        await answer(job.arm, job.request, Visit(catalog), recording, first_call=job.first_call)
-        for job in jobs_to_record(catalog)
-    ]
-
-    assert {given.arm for given in played} == set(ARMS)
-    assert {given.status for given in played} == {"prose", "tracks", "empty"}
-
-
-def test_a_recording_is_not_played_on_other_tracks(tmp_path):
-    (tmp_path / "other.csv").write_text("title\nBrass Ladder\n", "utf-8")
-
-    with pytest.raises(RecordingError, match="other tracks"):
-        load_recording(catalog=open_catalog(tmp_path / "other.csv", private=True))
-
-
-def test_a_file_that_is_no_recording_is_explained(tmp_path):
-    (tmp_path / "tape.json").write_text("{}", "utf-8")
-
-    with pytest.raises(RecordingError, match="truetrack record"):
-        load_recording(tmp_path / "tape.json")

@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from agent.music.grammar import calls_on_offer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.music.grammar import calls_on_offer
 from agent.music.reader import read
 from agent.music.reader.lexicon import cue_table
 from agent.music.recommend import recommend, stated_limits

@@ -3,20 +3,26 @@ import json
 import httpx
 import pytest
 
+from agent.music.by_hand import try_call
 from agent.music.prompting import PROMPTS
-from agent.music.recommend import recommend, try_call, warm
+from agent.music.recommend import first_reading, recommend, warm
 from agent.music.tools import registry
 from agent.parsing import read_text
-from catalog_data import Filters
+from catalog_data import LIMITS, Filters
 from tests.scripted import ScriptedModel, calls, refuses, says, tool_call
 
 REQUEST = "jazz from 90 to 120 bpm, 1500 yuan in all"
 RIGHT = {"style": "Jazz", "bpm_min": 90, "bpm_max": 120, "budget": 1500}
+CALL = 'search_catalog(style="Jazz", bpm_min=90, bpm_max=120, budget=1500)'
 INVENTED = "Xylo Quandary"
 
 
 def embedded(*replies):
     return ScriptedModel(*map(says, replies), takes_grammar=True)
+
+
+def menu(model, turn=0):
+    return [json.loads(call) for call in model.requests[turn]["grammar"][9:].split(" |\n  ")]
 
 
 def outside_the_trace(answer):
@@ -48,7 +54,7 @@ async def test_the_answer_is_in_the_language_of_the_request(visit):
         calls(name=INVENTED),
         calls(name="reply", kind=INVENTED),
         calls(**{INVENTED: 1}),
-        *(calls(**{field: INVENTED}) for field in ("style", "title", "artist", "exclude_styles")),
+        *(calls(**{x.argument: INVENTED}) for x in LIMITS.values() if x.kind in ("names", "text")),
         calls(style=["Jazz", INVENTED], moods=[INVENTED]),
         refuses(400, INVENTED),
     ],
@@ -134,41 +140,100 @@ async def test_a_follow_up_keeps_a_limit_that_the_model_forgot(visit):
     assert "budget=1500" in model.requests[0]["messages"][-1]["content"]
 
 
-async def test_a_reply_to_a_plain_request_is_sent_back(visit):
-    model = ScriptedModel(calls(name="reply", kind="greeting"), calls(**RIGHT))
+async def test_a_reply_to_a_plain_request_is_corrected_in_sight(visit):
+    answer = await recommend(REQUEST, visit, ScriptedModel(calls("reply", kind="help")).client)
+
+    assert (answer.filters, answer.call) == (Filters(**RIGHT), 'reply(kind="help")')
+    assert [(each.limit, each.used) for each in answer.corrections] == [("tool", CALL)]
+
+
+async def test_a_correction_says_what_the_model_wrote(visit):
+    model = ScriptedModel(calls(**RIGHT | {"budget": 15000, "style": INVENTED}))
 
     answer = await recommend(REQUEST, visit, model.client)
 
-    assert (answer.status, answer.model_calls) == ("tracks", 2)
-    assert "search_catalog" in answer.trace[0].calls[0].error
+    assert answer.call == 'search_catalog(style="…", bpm_min=90, bpm_max=120, budget=15000)'
+    assert [tuple(dict(each).values()) for each in answer.corrections] == [
+        ("styles", ["…"], ["Jazz"]),
+        ("budget", 15000, 1500),
+    ]
 
 
-async def test_the_embedded_model_writes_only_what_is_open(visit):
+async def test_the_embedded_model_reads_the_request_and_writes_the_whole_call(visit):
+    model, pieces = embedded(CALL), []
+
+    answer = await recommend(REQUEST, visit, model.client, on_call=pieces.append)
+
+    assert model.requests[0]["messages"][-1]["content"] == REQUEST
+    assert (answer.filters, answer.settled) == (Filters(**RIGHT), [])
+    assert answer.call == "".join(pieces) == CALL
+    assert answer.trace[0].menu == model.requests[0]["grammar"]
+
+
+@pytest.mark.parametrize(
+    ("text", "searches"),
+    [
+        ("jazz", ['style="Jazz"', 'exclude_styles="Jazz"']),
+        ("不要爵士", ['style="Jazz"', 'exclude_styles="Jazz"']),
+        ("90 to 120 bpm", ["bpm_min=90, bpm_max=120"]),
+        ("over 100 bpm", ["bpm_min=100", "bpm_max=100", "bpm_min=95, bpm_max=105"]),
+        ("around 100 bpm", ["bpm_min=100", "bpm_max=100", "bpm_min=95, bpm_max=105"]),
+        ("100 yuan a month in all", ["budget=1200", "max_price=1200"]),
+        ("no vocals", ["instrumental=true", "instrumental=false"]),
+    ],
+)
+async def test_the_menu_offers_each_value_in_every_role_and_a_reply(visit, text, searches):
     model = embedded("search_catalog()")
 
-    answer = await recommend(REQUEST, visit, model.client)
+    await recommend(text, visit, model.client)
 
-    assert model.requests[0]["grammar"].startswith('root ::= "search_catalog()" | "reply(')
-    assert answer.filters == Filters(**RIGHT)
-    assert answer.settled == ["styles", "bpm_min", "bpm_max", "budget"]
+    assert set(menu(model)) == {
+        *(f"search_catalog({search})" for search in searches),
+        'reply(kind="off_topic")',
+    }
 
 
-async def test_the_embedded_model_is_not_offered_a_rejected_reply_again(visit):
-    model = embedded('reply(kind="unclear")', "search_catalog()")
+async def test_a_value_that_is_put_in_the_wrong_role_is_moved(visit):
+    model = embedded('search_catalog(max_price=1500, exclude_styles="Jazz")')
 
-    answer = await recommend(REQUEST, visit, model.client)
+    answer = await recommend("jazz, 1500 yuan in all", visit, model.client)
 
-    assert model.requests[1]["grammar"] == 'root ::= "search_catalog()"'
-    assert (answer.status, answer.model_calls) == ("tracks", 2)
+    assert answer.filters == Filters(style="Jazz", budget=1500)
 
 
 async def test_the_embedded_model_decides_what_the_reader_cannot(visit):
-    model = embedded("search_catalog(bpm_max=110)")
+    model = embedded('search_catalog(exclude_styles="Jazz")')
 
-    answer = await recommend("jazz, 110 bpm absolute summit", visit, model.client)
+    answer = await recommend("jazz frightens the goats", visit, model.client)
 
-    assert '"search_catalog(bpm_min=110)" | "search_catalog(bpm_max=110)"' in str(model.requests)
-    assert (answer.filters, answer.settled) == (Filters(style="Jazz", bpm_max=110), ["styles"])
+    assert (answer.filters.stated().keys() - {"about"}, answer.settled) == ({"exclude_styles"}, [])
+
+
+async def test_placeholders_are_dropped_unless_the_request_gives_ground(visit):
+    blanks = {"bpm_max": 0, "budget": 0, "count": 0, "instrumental": False, "title": "null"}
+    model = ScriptedModel(calls(style="Jazz", **blanks))
+
+    filled = await recommend("jazz for my goats", visit.fork(), model.client)
+    meant = await recommend("free jazz tracks with vocals, budget 0", visit, model.client)
+
+    assert (len(filled.tracks), filled.trace[0].calls[0].dropped) == (5, list(blanks))
+    assert meant.trace[0].calls[0].dropped == ["bpm_max", "count", "title"]
+
+
+async def test_the_reader_alone_answers_and_every_limit_is_marked_as_code_s(visit):
+    answer = await first_reading(REQUEST, visit)
+
+    assert (answer.filters, answer.call, answer.model_calls) == (Filters(**RIGHT), "", 0)
+    assert answer.settled == ["styles", "bpm_min", "bpm_max", "budget"]
+    assert visit.shown == answer.tracks != []
+
+
+async def test_an_answer_is_worded_again_in_the_other_language(visit):
+    answer = await first_reading("jazz, budget 60", visit)
+
+    stored = type(answer).model_validate_json(answer.model_dump_json())
+    assert stored.worded("en") == answer.text
+    assert "卡在：预算" in stored.worded("zh")
 
 
 async def test_the_embedded_prompt_differs_only_in_its_last_message(visit):
@@ -192,21 +257,22 @@ async def test_unaided_the_model_gets_the_request_as_typed_and_has_its_way(visit
 
 
 async def test_the_two_endings_share_their_first_turn(visit):
-    sealed, usual = embedded("search_catalog()"), embedded("search_catalog()", "Enjoy these.")
+    sealed, usual = embedded(CALL), embedded(CALL, "Enjoy these.")
 
     listed = await recommend(REQUEST, visit.fork(), sealed.client)
     written = await recommend(REQUEST, visit, usual.client, ending="tools")
 
     assert usual.requests[0] == sealed.requests[0]
+    assert {"role": "user", "content": REQUEST} in usual.requests[1]["messages"]
     assert (written.status, written.text, written.model_calls) == ("prose", "Enjoy these.", 2)
     assert all(t.title in usual.requests[1]["messages"][-1]["content"] for t in listed.tracks)
 
 
-async def test_the_shortlist_changes_only_on_confirmation_and_only_once(visit):
+async def test_a_change_to_the_shortlist_that_only_the_model_reads_waits_and_runs_once(visit):
     shown = visit.search(Filters(style="Jazz")).tracks
     model = ScriptedModel(calls(name="add_to_shortlist", positions=[2, 1]))
 
-    answer = await recommend("add the first two", visit, model.client)
+    answer = await recommend("bagsy those beauties", visit, model.client)
     assert (answer.status, visit.shortlist) == ("clarify", [])
     assert shown[0].title in answer.text
 
@@ -234,14 +300,15 @@ async def test_the_embedded_model_is_offered_the_rows_that_were_named(visit, tex
 
     await recommend(text, visit, model.client)
 
-    assert model.requests[0]["grammar"] == f'root ::= "add_to_shortlist(positions={rows})"'
+    assert f"add_to_shortlist(positions={rows})" in menu(model)
+    assert visit.shortlist == [visit.shown[row - 1] for row in rows]
 
 
 async def test_a_row_that_was_not_shown_cannot_be_shortlisted(visit):
     visit.search(Filters(style="Jazz", count=2))
     model = ScriptedModel(calls(name="add_to_shortlist", positions=[3]))
 
-    answer = await recommend("add the third", visit, model.client)
+    answer = await recommend("bagsy yonder beauty", visit, model.client)
 
     assert (answer.status, answer.pending) == ("error", None)
     assert "has 2 tracks" in answer.trace[0].calls[0].error
@@ -285,17 +352,17 @@ async def test_a_whole_assistant_message_is_tried_as_a_native_call(visit):
     assert (answer.status, answer.trace[0].protocol) == ("tracks", "native")
 
 
-async def test_the_embedded_model_sees_the_request_when_it_corrects_a_call(visit):
-    model = embedded("search_catalog(bpm_min=90)")
+async def test_true_cannot_be_corrected_to_1_as_the_menu_stays_the_same(visit):
+    model = embedded(CALL)
 
     answer = await try_call("search_catalog(bpm_min=true)", REQUEST, visit, model.client)
 
     assert model.requests[0]["messages"][-3]["content"] == REQUEST
-    assert "bpm_min=" in model.requests[0]["grammar"]
-    assert (answer.filters, "bpm_min" in answer.settled) == (Filters(**RIGHT), False)
+    assert all("bpm_min=90," in call for call in menu(model) if "search" in call)
+    assert (answer.filters, answer.settled) == (Filters(**RIGHT), [])
 
 
-@pytest.mark.parametrize("prompt", ["aided", "unaided"])
+@pytest.mark.parametrize("prompt", ["menu", "unaided"])
 def test_the_examples_give_arguments_in_the_order_that_the_grammar_allows(prompt):
     signatures = registry.signatures()
     for _, written in PROMPTS[prompt]["examples"]:

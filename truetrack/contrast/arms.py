@@ -1,11 +1,11 @@
-"""The seven ways to answer a request, behind the one function that every interface calls."""
+"""The ways to answer a request, behind the one function that every interface calls."""
 
 import time
 import tomllib
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal
 
 from pydantic import computed_field
@@ -13,8 +13,10 @@ from pydantic import computed_field
 from agent.errors import Failure, ModelError
 from agent.llm import ChatModel, Message
 from agent.music.answer import Answer
-from agent.music.recommend import recommend, request_fault, stated_limits, try_call
-from agent.music.replies import describe_error, language_of
+from agent.music.by_hand import try_call
+from agent.music.parts import in_both
+from agent.music.recommend import first_reading, recommend, request_fault, stated_limits
+from agent.music.replies import language_of
 from agent.music.visit import Visit
 from agent.parsing import read_text
 from agent.trace import Turn
@@ -35,19 +37,36 @@ class Arm:
     task: dict[Language, str]
     """In place of the shared task, for a language in which that serves the arm badly."""
     ending: Literal["sealed", "tools"] | None
-    """How the agent's loop ends; an arm with none has only a prompt."""
+    """How the agent's loop ends. An arm with none has only a prompt, or no model."""
+    has_model: bool
+
+    @property
+    def sealed(self) -> bool:
+        """Whether code words its answer."""
+        return self.ending == "sealed" or not self.has_model
 
 
-def _load_arm(name: str) -> Arm:
-    data = tomllib.loads((files(__package__) / "prompts" / f"{name}.toml").read_text("utf-8"))
-    inherited = _load_arm(data["extends"]).rules if "extends" in data else ()
-    rules = (*inherited, data["rules"]) if "rules" in data else ()
-    return Arm(
-        name, data["label"], data["summary"], rules, data.get("task", {}), data.get("ending")
-    )
+def _load_arms() -> dict[str, Arm]:
+    """A file in prompts/ that has a `place` is an arm."""
+    files = Path(__file__).with_name("prompts").glob("*.toml")
+    found = {file.stem: tomllib.loads(file.read_text("utf-8")) for file in files}
+    arms: dict[str, Arm] = {}
+    for _, name in sorted((data["place"], n) for n, data in found.items() if "place" in data):
+        data = found[name]
+        inherited = arms[data["extends"]].rules if "extends" in data else ()
+        arms[name] = Arm(
+            name,
+            data["label"],
+            data["summary"],
+            rules=(*inherited, data["rules"]) if "rules" in data else (),
+            task=data.get("task", {}),
+            ending=data.get("ending"),
+            has_model=data.get("has_model", True),
+        )
+    return arms
 
 
-ARMS = {name: _load_arm(name) for name in ("v1", "v2", "v3", "v4", "pasted", "tools", "sealed")}
+ARMS = _load_arms()
 
 
 class Judged(Answer):
@@ -69,7 +88,7 @@ async def answer(
     arm: str,
     text: str,
     visit: Visit,
-    model: Model,
+    model: Model | None,
     *,
     earlier: Sequence[Judged] = (),
     limits: Filters | None = None,
@@ -77,6 +96,7 @@ async def answer(
     first_call: str | None = None,
     language: Language | None = None,
     on_text: Callable[[str], None] | None = None,
+    on_call: Callable[[str], None] | None = None,
     on_place: Callable[[int], None] | None = None,
 ) -> Judged:
     """Answer `text` with one arm, and audit the answer. A failure is an answer with status "error".
@@ -84,11 +104,13 @@ async def answer(
     `earlier` is a prompt-only arm's conversation so far; the agent's is in `visit`.
     `limits` are what the auditor holds the answer to, by default what the request plainly states.
     `first_call` stands in for the model's first turn in the sealed arm.
+    `on_text` gets prose piece by piece, and `on_call` a call that is being chosen from a menu.
     """
     language = language or language_of(text)
-    ending = ARMS[arm].ending
+    ending, sealed = ARMS[arm].ending, ARMS[arm].sealed
+    model = model if ARMS[arm].has_model else None
 
-    async def respond(chat: ChatModel) -> Answer:
+    async def respond(model: Model, chat: ChatModel) -> Answer:
         if first_call is not None:
             return await try_call(
                 first_call, text, visit, chat, language=language, timeout=model.timeout
@@ -104,6 +126,7 @@ async def answer(
                 timeout=model.timeout,
                 language=language,
                 on_text=on_text,
+                on_call=on_call,
             )
         visit.filters = stated
         size = SMALL if model.small else LARGE
@@ -116,27 +139,30 @@ async def answer(
         return await _write(chat, prompt, size.max_tokens, model.timeout, language, on_text)
 
     stated = Filters()
-    if fault := request_fault(text, language):
-        given = Answer(status="error", text=fault, language=language)
+    if request_fault(text):
+        given = Answer.saying("error", language, in_both(lambda to: request_fault(text, to) or ""))
+    elif not ARMS[arm].has_model:
+        given = await first_reading(text, visit, language)
     else:
-        if ending != "sealed":
+        assert model
+        if not sealed:
             stated = await to_thread(stated_limits, text, visit)
         job = Job(arm, text, aided, first_call)
         try:
             async with model.turn(job, on_place) as chat:
-                given = await respond(chat)
+                given = await respond(model, chat)
             if (seconds := model.recorded_seconds(job)) is not None:
                 given = given.model_copy(update={"seconds": seconds})
         except Unavailable as error:
-            given = Answer(status="error", text=error.reason(language), language=language)
+            given = Answer.saying("error", language, in_both(error.reason), interrupted=True)
     if limits is None:
-        limits = given.filters if ending == "sealed" else stated
+        limits = given.filters if sealed else stated
     return Judged(
         **dict(given),
         arm=arm,
         request=text,
-        model=model.name,
-        recorded=model.recorded,
+        model=model.name if model else "",
+        recorded=model.recorded if model else None,
         audit=await to_thread(_audit, given, visit.catalog, limits),
     )
 
@@ -167,7 +193,7 @@ async def _write(
             prompt, max_tokens=max_tokens, on_text=on_text, deadline=start + timeout
         )
     except ModelError as error:
-        return Answer(status="error", text=describe_error(error, language), language=language)
+        return Answer.failed(error, language)
     seconds = time.monotonic() - start
     said = read_text(completion.content, {}).said  # Without the reasoning.
     why: Failure = "length" if completion.finish_reason == "length" else "garbled"
@@ -178,11 +204,9 @@ async def _write(
         prompt_tokens=completion.prompt_tokens,
         completion_tokens=completion.completion_tokens,
     )
-    return Answer(
-        status="prose" if said else "error",
-        text=said or describe_error(ModelError("No answer came.", why), language),
-        language=language,
-        model_calls=1,
-        seconds=seconds,
-        trace=[turn],
-    )
+    given = Answer(status="prose", text=said, language=language)
+    if not said:
+        given = Answer.failed(ModelError("No answer came.", why), language).replace(
+            interrupted=False
+        )
+    return given.replace(model_calls=1, seconds=seconds, trace=[turn])

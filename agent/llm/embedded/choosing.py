@@ -41,9 +41,8 @@ class ChoosingClient(Client):
             begun = [{"role": "assistant", "content": written}] if written else []
             # A character outside ASCII may take several tokens, so the model writes on from there.
             tokens = 1 if all(rest[:2].isascii() for rest in rests) else None
-            step = await super().complete(
-                [*messages, *begun], **options | {"grammar": one_of(rests), "max_tokens": tokens}
-            )
+            fork: dict[str, Any] = {**options, "grammar": one_of(rests), "max_tokens": tokens}
+            step = await super().complete([*messages, *begun], **fork)
             longer = written + step.content.removeprefix(written)
             if longer == written or not any(choice.startswith(longer) for choice in choices):
                 # This model's template does not let a turn be begun for it.
