@@ -120,7 +120,7 @@ def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> 
 
 
 def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
-    """What the page can play: each request in each arm with a model, and one bad call a language."""
+    """What the page can play: each request in each arm with a model, and two bad calls."""
     shown = [examples(catalog, "en"), examples(catalog, "zh")]
     texts = dict.fromkeys([*(example.text for each in shown for example in each), *requests])
     corrections = [Job("sealed", first.text, first_call=first.bad_call) for first, *_ in shown]
