@@ -17,6 +17,7 @@ from catalog_data.search.matching import Limits, Matcher
 from catalog_data.search.suggestions import Adviser, falls_short
 from catalog_data.track import Track
 from catalog_data.vocabulary import Ensemble, Vocabulary
+from catalog_data.wording import Language
 
 _PROBLEMS_OF_A_KIND = 1000
 
@@ -35,6 +36,8 @@ class Catalog:
         self.size: int = facts["known"]["id"]
         self.currency: str = facts["currency"]
         self.sample_prices: bool = facts["sample_prices"]
+        self.bundled: bool = facts["bundled"]
+        """Only these tracks are known to be free under CC BY, whatever a file says of prices."""
         self.styles: dict[str, int] = facts["styles"]
         """Each style's count of tracks, most first."""
         self.moods: dict[str, int] = facts["moods"]
@@ -264,14 +267,18 @@ class Catalog:
         facts = self._database.facts
         counts = self._database.rows("SELECT kind, count(*) FROM problems GROUP BY 1 ORDER BY 1")
         return Report(
+            **facts,
+            name=self.name,
             tracks=self.size,
             with_bpm=self._known["bpm"],
-            currency=self.currency,
-            columns=facts["columns"],
-            headers=facts["headers"],
             problems=self.problems(_PROBLEMS_OF_A_KIND),
             problem_counts=dict(counts),
         )
+
+    def notice(self, language: Language, on_page: bool = False) -> str | None:
+        """A warning for every user of this catalog, if its text may be garbled."""
+        is_doubtful = "as_read" in self._database.facts
+        return self.report.guesses(language, on_page)["encoding"] if is_doubtful else None
 
     def problems(self, of_each_kind: int | None = None) -> list[Problem]:
         """Every row and value that the import left out, or only the first few of each kind."""

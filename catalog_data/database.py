@@ -61,6 +61,10 @@ class Database:
     def rows(self, sql: str) -> list[Row]:
         return self._thread.submit(self._run, sql).result()
 
+    def arrays(self, sql: str) -> dict[str, Any]:
+        """Each column as a NumPy array, for results that are too long for tuples."""
+        return self._thread.submit(lambda: self._connection.execute(sql).fetchnumpy()).result()
+
     def _run(self, sql: str) -> list[Row]:
         rows = self._connection.execute(sql).fetchall()
         self._queries += 1

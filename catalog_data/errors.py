@@ -1,36 +1,37 @@
 """The one error of this package, and the importer's wording in both languages."""
 
 from collections.abc import Sequence
-from functools import cache
+from typing import Any
 
 from catalog_data.glossary import DATA
-from catalog_data.wording import Language
+from catalog_data.wording import Language, Wording
+
+MESSAGES = Wording(DATA / "messages.toml")
 
 
-@cache
-def _messages() -> dict[str, list[str]]:
-    import tomllib  # Most runs have nothing to say, and every millisecond of start-up counts.
+def word(kind: str, language: Language, on_page: bool = False, /, **values: object) -> str:
+    """A message. Its second part names options and paths, which are nothing to a page's visitor."""
+    keys = [kind] if on_page else [kind, f"{kind}_command"]
+    said = (MESSAGES.say(language, key, **values) for key in keys if key in MESSAGES.phrases)
+    return ("" if language == "zh" else " ").join(said)
 
-    return tomllib.loads((DATA / "messages.toml").read_text("utf-8"))
 
-
-def word(kind: str, language: Language, /, **values: object) -> str:
-    english, chinese = _messages()[kind]
-    return (chinese if language == "zh" else english).format(**values)
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:40] for name in names[:30]) + (", …" if names[30:] else "")
 
 
 class CatalogError(Exception):
     """A catalog cannot be used. The message names the cause and the way out."""
 
-    def __init__(self, kind: str, *, headers: Sequence[str] = (), **values: object) -> None:
+    def __init__(self, kind: str, **values: object) -> None:
         super().__init__(kind)
         self.kind = kind
-        self.headers = list(headers)
-        """The file's headers, if mapping columns would help."""
         self.values = values
+        self.facts: dict[str, Any] = {}
+        """What was found before it failed, under the names that `Report` uses."""
 
-    def describe(self, language: Language) -> str:
-        return word(self.kind, language, **self.values)
+    def describe(self, language: Language, on_page: bool = False) -> str:
+        return word(self.kind, language, on_page, **self.values)
 
     def __str__(self) -> str:
         return self.describe("en")

@@ -2,12 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from catalog_data.catalog import Catalog
+from catalog_data.errors import word
 from catalog_data.fields import FIELDS
 from catalog_data.money import format_money
 from catalog_data.track import Track
+from catalog_data.wording import Language
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -15,8 +17,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 def to_csv(tracks: Sequence[Track], catalog: Catalog) -> bytes:
     """A table for a spreadsheet, which truetrack also reads back as a catalog."""
     price = f"{'sample ' if catalog.sample_prices else ''}price ({catalog.currency}/year)"
-    header = [price if field == "price" else field for field in FIELDS]
-    return _csv([header, *(track.model_dump(include=set(FIELDS)).values() for track in tracks)])
+    return _csv([price if field == "price" else field for field in FIELDS], tracks)
 
 
 def to_m3u(tracks: Sequence[Track], catalog: Catalog) -> bytes:
@@ -37,29 +38,37 @@ def to_m3u(tracks: Sequence[Track], catalog: Catalog) -> bytes:
     return "".join(" ".join(line.splitlines()) + "\n" for line in lines).encode()
 
 
+FORMATS = {".csv": to_csv, ".m3u": to_m3u, ".m3u8": to_m3u}
+
+
+def warning(suffix: str, tracks: Sequence[Track], language: Language) -> str | None:
+    """What to tell someone who saves these tracks in a file with this ending."""
+    n = sum(not track.audio_url for track in tracks) if suffix.lower() != ".csv" else 0
+    kind = "no_links" if n == len(tracks) else "some_links"
+    return word(kind, language, n=n) if n else None
+
+
 def template() -> bytes:
     """A catalog file to fill in. Only the title is required."""
-    header = "id,title,artist,style,bpm,price,duration,mood,instrumental,explicit,audio_url,credit"
-    first = [
-        "A1",
-        "Example Track",
-        "The Example Band",
-        "Rock, Electronic",
-        128,
-        499,
-        "3:45",
-        "Energetic",
+    tracks = [
+        Track(
+            id="A1",
+            title="Example Track",
+            artist="The Example Band",
+            styles=["Rock", "Pop"],
+            bpm=128,
+            price=499,
+            instrumental=False,
+        ),
+        Track(id="A2", title="示例曲目", styles=["民谣"], duration_s=250, instrumental=True),
     ]
-    second = ["A2", "示例曲目", "示例乐队", "民谣", 84, 0, "4:10", "平静"]
-    link = "https://example.com/track.mp3"
-    return _csv(
-        [header.split(","), [*first, True, False, link, ""], [*second, False, False, "", ""]]
-    )
+    return _csv([field.en for field in FIELDS.values()], tracks)
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+def _csv(header: list[str], tracks: Sequence[Track]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    rows = ([_cell(getattr(track, field)) for field in FIELDS] for track in tracks)
+    csv.writer(text).writerows([header, *rows])
     return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles Chinese.
 
 

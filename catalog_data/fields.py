@@ -8,3 +8,6 @@ FIELDS: dict[str, Field] = {
 """Each is a column of the table `tracks`, under the same name."""
 
 LIST_FIELDS = tuple(name for name, field in FIELDS.items() if field.kind == "names")
+
+MAPPABLE = FIELDS | {"currency": Field("text", "Currency", "货币")}
+"""What a column of a file can hold. A row's currency becomes part of its price."""

@@ -5,9 +5,11 @@ import os
 import re
 import stat
 import time
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -39,17 +41,22 @@ def open_catalog(
 ) -> Catalog:
     """Open a catalog file, or the bundled catalog. The file itself is only read.
 
-    `columns` maps fields to headers, where the importer's own choice is wrong. A `private`
-    catalog is an upload: it stays out of the cache, and closing it removes every trace.
+    The options overrule the importer's guesses: `columns` maps fields to headers or to numbers
+    from 1, and a `header_row` of 0 means that there is none. A `private` catalog is an upload:
+    it stays out of the cache, and closing it removes every trace.
     """
     source = Path(path) if path else BUNDLED
     try:
         _check_file(source, MAX_UPLOAD_BYTES if private else MAX_FILE_BYTES)
-        options = dict(columns or {}), _currency_code(currency)
+        options: dict[str, Any] = {
+            "columns": dict(columns or {}),
+            "currency": _currency_code(currency),
+        }
+        options |= {"encoding": _checked(encoding), "sheet": sheet, "header_row": header_row}
         entry = None if private else _cache_entry(source, options)
         if entry and (database := _open_cached(entry)):
             return Catalog(source.name, database)
-        return _import(source, entry, *options, progress or (lambda stage, fraction: None))
+        return _import(source, entry, options, progress or (lambda stage, fraction: None))
     except (OSError, duckdb.IOException) as error:
         cause = getattr(error, "strerror", error)
         raise CatalogError("system", name=source.name, cause=cause) from error
@@ -74,6 +81,13 @@ def _currency_code(currency: str | None) -> str | None:
     if not (currency_of(currency) or re.fullmatch("[A-Za-z]{3}", currency)):
         raise CatalogError("unknown_currency", currency=currency)
     return currency_of(currency) or currency.upper()
+
+
+def _checked(encoding: str | None) -> str | None:
+    try:
+        return encoding if encoding and b"text".decode(encoding, "replace") else None
+    except (LookupError, ValueError):
+        raise CatalogError("unknown_encoding", encoding=encoding) from None
 
 
 def _cache_entry(source: Path, options: object) -> Path | None:
@@ -103,33 +117,43 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
 
+def _checksum(path: Path, size: int) -> bytes:
+    checksum = 0
+    with path.open("rb") as file:
+        for start in range(0, size, MB):
+            checksum = zlib.crc32(file.read(min(MB, size - start)), checksum)
+    return checksum.to_bytes(4)
+
+
 def _open_cached(entry: Path) -> Database | None:
-    try:
-        os.utime(entry)  # Recently used, for `_prune`.
-        return Database(entry)
-    except (OSError, duckdb.Error):
-        return None
+    """An entry ends with its checksum. DuckDB notices damage only once a query meets it."""
+    with suppress(OSError, duckdb.Error), entry.open("rb") as file:
+        size = file.seek(-4, os.SEEK_END)
+        if file.read() == _checksum(entry, size):
+            os.utime(entry)  # Recently used, for `_prune`.
+            return Database(entry)
+    return None
 
 
 def _import(
-    source: Path,
-    entry: Path | None,
-    columns: Mapping[str, str],
-    currency: str | None,
-    progress: Progress,
+    source: Path, entry: Path | None, options: dict[str, Any], progress: Progress
 ) -> Catalog:
     # Imported here, so that a cached catalog opens without loading any reader.
     from tempfile import TemporaryDirectory
 
     from catalog_data.importing.build import build
+    from catalog_data.importing.workspace import Workspace
 
     scratch = TemporaryDirectory(
         prefix="truetrack-", dir=entry and entry.parent, ignore_cleanup_errors=True
     )
     try:
-        built = build(source, Path(scratch.name), columns, currency, progress)
+        facts = {"bundled": source.resolve() == BUNDLED.resolve()}
+        built = build(source, Workspace(Path(scratch.name), facts, **options), progress)
         # No lock is needed: each process builds its own file, and an entry appears whole.
         if entry:
+            with built.open("ab") as file:
+                file.write(_checksum(built, file.tell()))
             with suppress(PermissionError):  # Windows, while another process reads the same entry.
                 built.replace(entry)
             database = Database(entry)

@@ -1,143 +1,172 @@
-"""Which column holds which field."""
+"""Which column holds which field. Its header must match well, and its values must fit."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from catalog_data.errors import CatalogError
-from catalog_data.glossary import DATA, fold, simplified
+from catalog_data.errors import CatalogError, listed
+from catalog_data.fields import MAPPABLE
+from catalog_data.glossary import DATA, fold
 from catalog_data.money import SIGNS
-from catalog_data.report import FIELDS
-from catalog_data.sizes import MAX_COLUMNS
 
-_BRACKETS = re.compile(r"[(（\[【].*")
+_WORD_BREAK = re.compile(
+    r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=[一-鿿])|(?<=[一-鿿])(?=[A-Za-z])"
+)
+_NOTE = re.compile(r"\(s\)|[(（\[【][^)）\]】]*.?$")  # "Artist(s)", "Price (with tax)"
 _OWNER = re.compile(r"^(track|song|music|歌曲|曲目|音乐)")
 _UNITS = "|".join(
-    ["ms|millis|milliseconds|s|secs?|seconds|mins?|minutes|mmss|毫秒|秒|分钟|元|yuan|rmb", *SIGNS]
+    ["ms|millis|milliseconds|s|secs?|seconds|mins?|minutes|mmss|毫秒|秒|分钟", *SIGNS]
 )
-_UNIT = re.compile(
-    rf"(in)?({_UNITS})?(peryear|year|yr|permonth|month|每?年|每?月)?$", re.IGNORECASE
-)
-_TELLING = {"bpm", "genre", "genres", "mood", "moods", "price", "duration"}
+_UNIT = re.compile(rf"(?i)(in)?({_UNITS}|元|yuan|rmb)?((per)?(year|yr|month)|每?[年月])?$")
+_TELLING = re.compile(r"^(bpm|genres?|moods?|price|fee|duration)$|(价格|授权费|时长)$")
 _OTHER_THINGS = {"album", "playlist", "id", "ids", "code", "count", "confidence", "tier", "type"}
-# Headers with a second meaning, and what every cell looks like when that one is meant.
+_OF_MUSIC = {"artist", "album", "styles", "moods", "bpm", "price", "duration_s", "isrc"}
+_CODE = r"\d+(/\d+)?|true|false|\S+:\S+[:/]\S+"  # A number, a flag, or an address.
+# What the cells look like when a header means something else, such as a code or a date.
 _OTHER_MEANINGS = {
-    ("track", "song", "曲目"): r"\d+(/\d+)?|true|false",  # Its number on the album.
-    ("tempo", "速度", "节奏"): r"\D+",  # "Fast"
-    ("time", "时间"): r"(19[5-9]|20[0-4])\d([-/.年].*)?|\d{9,}",  # A year, a date or a timestamp.
-    ("fee",): "[0148]",  # NetEase's kinds of access.
-    ("copyright", "版权"): r"\d+",
+    "artist": _CODE,
+    "names": _CODE,
+    "text": _CODE,
+    "tempo": r"\D+|\d(\.\d+)?",
+    "price": r"\d|(?!free|免费)\D+|[a-z]+[ -]by\b.*",
+    "length": r"(19[5-9]|20[0-4])\d([-/.年].*)?|\d{9,}|\d+[-/]\d+[-/].*|\D+",
+    "year": r"\D+|\d{1,3}",
+    "link": r"(?!http).*",
 }
 
 
+class Match(NamedTuple):
+    rank: int
+    field: str
+    is_loose: bool
+    """Whether the header often means something else, so that the values must bear it out."""
+
+
 @cache
-def _spellings() -> dict[str, tuple[str, int]]:
-    lines = (DATA / "headers.txt").read_text("utf-8").splitlines()
-    entries = (line.split(" | ") for line in lines if line and not line.startswith("#"))
+def _spellings() -> dict[str, tuple[list[str], list[str]]]:
+    """The sure and the loose headers of each field, folded."""
+    table: dict[str, tuple[list[str], list[str]]] = {
+        name: ([fold(name), fold(field.en), fold(field.zh)], []) for name, field in MAPPABLE.items()
+    }
+    for line in (DATA / "headers.txt").read_text("utf-8").splitlines():
+        if line and not line.startswith("#"):
+            name, *groups = line.split(" |")
+            for keys, group in zip(table.setdefault(name, ([], [])), groups, strict=True):
+                keys += filter(None, map(fold, group.split(",")))
+    return table
+
+
+@cache
+def _matches() -> dict[str, Match]:
     return {
-        fold(header): (field, rank)
-        for field, headers in entries
-        for rank, header in enumerate(headers.split(","))
+        key: Match(rank, field, key in _spellings()[field][1])
+        for field in MAPPABLE
+        for rank, key in enumerate([*_spellings()[field][0], *_spellings()[field][1]])
     }
 
 
+def _words(header: str) -> list[str]:
+    return [fold(word) for word in _WORD_BREAK.split(header) if word]
+
+
+def _keys(header: str) -> Iterator[str]:
+    """A header as it stands, then with less and less of what adds nothing to it."""
+    for words in _words(header), _words(_NOTE.sub("", header)):
+        yield from ("".join(words), _OWNER.sub("", "".join(words)))
+        for group in ("(filler)", "(name)") if words[-1:] != ["of"] else ():  # As in "Style of".
+            words = [word for word in words if word not in _spellings()[group][0]]
+            yield "".join(words)
+
+
 @lru_cache(maxsize=4096)
-def _recognise(header: str) -> tuple[str, int] | None:
-    """The field that a header stands for, and its rank among that field's spellings."""
-    bare = _BRACKETS.sub("", simplified(header[:100]))
-    forms = [header[:100], bare]
-    halves = re.sub(r"[^\x00-\x7f]", "", bare), re.sub(r"[\x00-\x7f]", "", bare)
-    for parts in halves, bare.split("/"):  # "歌名 Title", "Artist / Band"
-        if all(fold(part) in _spellings() for part in parts):
-            forms += parts
-    for key in map(fold, forms):
-        for stem in key, _OWNER.sub("", key):
-            if found := _spellings().get(stem):
-                return found
-            # Only these have units; elsewhere a final "s" makes another word ("Tempos").
-            found = _spellings().get(_UNIT.sub("", stem, count=1))
-            if found and found[0] in ("price", "duration_s"):
-                return found
-    # In nested records "features.tempo" is the tempo, but "album.name" is not the title.
-    parent, dot, leaf = header[:100].rpartition(".")
-    if dot and (found := _recognise(leaf)):
-        is_foreign = found[0] in ("title", "id", "audio_url") or "album" in parent.lower()
-        if not is_foreign or fold(parent) in ("track", "song", "attributes", "fields", "metadata"):
-            return found[0], found[1] + 100
-    # "artists.name" and "price.amount" are what their parent is.
-    return _recognise(parent) if dot and fold(leaf) in ("name", "amount", "value") else None
-
-
-def _hinted(header: str) -> tuple[str, int] | None:
-    """A last resort: a telling word among others, as in "Average BPM" or "Genre 1"."""
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+", header)
-    if _OTHER_THINGS.isdisjoint(word.lower() for word in words):
-        for word in words:
-            if (found := _recognise(word)) and word.lower() in _TELLING:
-                return found[0], 1000
+def _recognise(header: str) -> Match | None:
+    """The field that the whole of a header stands for."""
+    for key in _keys(header := header[:100]):
+        if found := _matches().get(key):
+            return found
+        # Only these have units; elsewhere a final "s" makes another word ("Tempos").
+        found = _matches().get(_UNIT.sub("", key, count=1))
+        if found and found.field in ("price", "duration_s"):
+            return found
+    bare = _NOTE.sub("", header)
+    for parts in (re.sub("[^ -~]", "", bare), re.sub("[ -~]", "", bare)), bare.split("/"):
+        if bare not in parts and all(found_in := list(map(_recognise, parts))):
+            return found_in[0]  # "歌名 Title", "Artist / Band"
     return None
 
 
-def other_meaning(header: str, mapping: Mapping[str, str]) -> str:
-    """A pattern for the cells of a column that only has a field's name. The user's word stands."""
-    key = fold(header)
-    if key in map(fold, mapping.values()):
-        return ""
-    return next((cells for names, cells in _OTHER_MEANINGS.items() if key in names), "")
+def _hinted(header: str) -> Match | None:
+    """A last resort: a nested key such as "features.tempo", or a telling word among others."""
+    words = _words(header)
+    if not _OTHER_THINGS.isdisjoint(words):
+        return None
+    hints = [header.rpartition(".")[2], *(t[0] for word in words if (t := _TELLING.search(word)))]
+    for found in map(_recognise, hints):
+        if found and found.field in {*_OF_MUSIC, "currency"}:
+            return Match(1000, found.field, found.is_loose or "." in header)
+    return None
 
 
-def header_score(cells: Sequence[str], named: Collection[str]) -> int:
-    """How much a row looks like the header: the fields that it names, and the user's columns."""
-    fields = {found[0] for cell in cells if (found := _recognise(cell))}
-    return len(fields) + 2 * len(set(map(fold, cells)) & {fold(name) for name in named if name})
+def header_score(cells: Iterable[str], named: Collection[str] = ()) -> int:
+    """How much some cells look like headers: the fields that they name, and the user's columns."""
+    cells = list(cells)
+    fields = {found.field for cell in cells if (found := _recognise(cell))}
+    return len(fields) + 2 * len(set(map(fold, cells)).intersection(named))
+
+
+def music_score(headers: Iterable[str]) -> int:
+    """How surely these are the headers of tracks. Playlists and people have a "name" too."""
+    fields = {header: found.field for header in headers if (found := _recognise(header))}
+    titles = [header for header in fields if fields[header] == "title"]
+    is_sure = any(not _is_bare_name(header) for header in titles)
+    return bool(titles) and is_sure + len(_OF_MUSIC.intersection(fields.values()))
+
+
+def _is_bare_name(header: str) -> bool:
+    return fold(header) in set(_spellings()["(name)"][0]).intersection(_spellings()["title"][1])
 
 
 def tell_apart(headers: Sequence[str]) -> list[str]:
     """Give every column a name of its own, so that the user can map it."""
-    if len(headers) > MAX_COLUMNS:
-        raise CatalogError("too_many_columns", limit=MAX_COLUMNS)
     names: list[str] = []
     for number, header in enumerate(headers, 1):
-        name = " ".join(header.replace("\ufeff", "").split())[:200] or f"column {number}"
+        name = " ".join(header.replace("\ufeff", "").split())[:200] or str(number)
         names.append(f"{name} ({number})" if name in names else name)
     return names
 
 
-def candidates(headers: Sequence[str], mapping: Mapping[str, str]) -> dict[str, list[int]]:
-    """For each field, the columns that could hold it, likeliest first.
+def mapped(headers: Sequence[str], mapping: Mapping[str, str]) -> dict[str, int | None]:
+    """The columns that the user gave fields by header or number; None leaves a field unread."""
+    known = {str(n + 1): n for n in range(len(headers))}
+    known |= {spell(h): n for spell in (fold, str) for n, h in reversed(list(enumerate(headers)))}
+    chosen = {}
+    for name, header in mapping.items():
+        if not (found := _recognise(name)):
+            raise CatalogError("unknown_field", field=name, listed=listed(list(MAPPABLE)))
+        chosen[found.field] = known.get(header, known.get(fold(header)))
+        if header and chosen[found.field] is None:
+            raise CatalogError("unknown_header", header=header, listed=listed(headers))
+    return chosen
 
-    `mapping` is the user's word, from field to header; an empty header leaves the field unread.
-    """
-    chosen = {_field(field): _column(header, headers) for field, header in mapping.items()}
-    taken = {column for columns in chosen.values() for column in columns}
-    ranked = sorted(
-        (found[1], column, found[0])
+
+def candidates(headers: Sequence[str]) -> dict[int, Match]:
+    """The columns whose headers match a field, best match first."""
+    is_music = len(headers) == 1 or music_score(headers)
+    found = {
+        column: match
         for column, header in enumerate(headers)
-        if column not in taken
-        and (found := _recognise(header) or _hinted(header))
-        and found[0] not in chosen
-    )
-    for _, column, field in ranked:
-        chosen.setdefault(field, []).append(column)
-    if not chosen.get("title"):
-        raise CatalogError("no_title_column", headers=headers, listed=_listed(headers))
-    return {field: chosen[field] for field in FIELDS if chosen.get(field)}
+        if (match := _recognise(header) or _hinted(header)) and (is_music or match.field != "title")
+    }
+    return dict(sorted(found.items(), key=lambda item: item[1].rank))
 
 
-def _field(name: str) -> str:
-    if found := _recognise(name):
-        return found[0]
-    raise CatalogError("unknown_field", field=name, listed=", ".join(FIELDS))
-
-
-def _column(header: str, headers: Sequence[str]) -> list[int]:
-    if not header:
-        return []
-    for wanted, names in (header, list(headers)), (fold(header), list(map(fold, headers))):
-        if wanted in names:
-            return [names.index(wanted)]
-    raise CatalogError("unknown_header", headers=headers, header=header, listed=_listed(headers))
-
-
-def _listed(headers: Sequence[str]) -> str:
-    return ", ".join(header[:40] for header in headers[:30]) + (", …" if headers[30:] else "")
+def fits(match: Match, cells: Sequence[str]) -> bool:
+    """Whether some of a column's cells bear out what its header says."""
+    kind = MAPPABLE[match.field].kind
+    if kind == "flag":  # A score is no yes or no, even where it is 0 or 1.
+        return not any(re.fullmatch(r"(?![01](\.0+)?$)\d[\d.,e%-]*", cell) for cell in cells)
+    if not (match.is_loose or kind == "names") or not cells:
+        return True
+    others = sum(bool(re.fullmatch(_OTHER_MEANINGS[kind], cell.lower())) for cell in cells)
+    return others < 0.8 * len(cells)

@@ -2,33 +2,27 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from catalog_data.database import NAME_SEPARATOR, literal
-from catalog_data.fields import FIELDS
-from catalog_data.glossary import MOODS, STYLES, fold, fold_lines
+from catalog_data.fields import FIELDS, LIST_FIELDS
+from catalog_data.glossary import MOODS, STYLES, fold_lines
 from catalog_data.importing.names import read_names
 from catalog_data.importing.workspace import Workspace
 
 # DuckDB skips whole row groups by their least and greatest values, so small ones skip more.
 _ROW_GROUP = 16_384
-_IDENTITIES: dict[str, Callable[[str], str]] = {
-    "styles": STYLES.identity,
-    "moods": MOODS.identity,
-    "instruments": fold,
-    "keywords": fold,
-}
+_GLOSSARIES = {"styles": STYLES, "moods": MOODS}
 
 
-def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) -> None:
+def write_catalog(work: Workspace, target: Path) -> None:
     """Write the table `entries` to a new database file."""
     options = f"ROW_GROUP_SIZE {_ROW_GROUP}, STORAGE_VERSION 'latest'"
     work.run(f"ATTACH {literal(str(target))} AS disk ({options})")
     work.run("CREATE TABLE disk.name_sets (field TEXT, name TEXT, set_id INTEGER)")
-    counts = {field: _make_sets(work, field) for field in _IDENTITIES}
+    counts = {field: _make_sets(work, field) for field in LIST_FIELDS}
     title_key, artist_key, album_key = (_make_keys(work, f) for f in ("title", "artist", "album"))
-    values = (f"{f}_sets.names AS {f}" if f in _IDENTITIES else f for f in FIELDS)
+    values = (f"{f}_sets.names AS {f}" if f in LIST_FIELDS else f for f in FIELDS)
     work.run(f"""
         CREATE TABLE disk.tracks AS
         SELECT {", ".join(values)}, line,
@@ -44,7 +38,7 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
             -- Ties are broken in an order that looks random and is the same everywhere.
             (md5_number_lower(id) >> 40)::INTEGER AS shuffle
         FROM entries
-        {" ".join(f"LEFT JOIN {f}_sets ON {f}_sets.cell = entries.{f}" for f in _IDENTITIES)}
+        {" ".join(f"LEFT JOIN {f}_sets ON {f}_sets.cell = entries.{f}" for f in LIST_FIELDS)}
         LEFT JOIN title_keys ON title_keys.text = title
         LEFT JOIN artist_keys ON artist_keys.text = artist
         LEFT JOIN album_keys ON album_keys.text = album
@@ -57,7 +51,14 @@ def write_catalog(work: Workspace, target: Path, facts: Mapping[str, object]) ->
     """)
     work.run("CREATE TABLE disk.problems AS FROM problems ORDER BY line NULLS FIRST, rowid")
     [known] = work.run(f"SELECT {', '.join(f'count({f})' for f in FIELDS)} FROM disk.tracks")
-    facts = {**facts, **counts}
+    facts = work.facts | counts
+    if not (work.encoding or facts.get("encoding", "utf").lower().startswith("utf")):
+        # Text in ASCII reads the same in every encoding, so it could not show a wrong guess.
+        order = "strlen(title) = length(title), strlen(artist) = length(artist), line"
+        example = "concat_ws(' – ', title, CASE WHEN strlen(title) = length(title) THEN artist END)"
+        facts["as_read"] = work.value(f"SELECT {example} FROM entries ORDER BY {order} LIMIT 1")[
+            :80
+        ]
     facts["known"] = dict(zip(FIELDS, known, strict=True))
     work.run("CREATE TABLE disk.facts AS SELECT ? AS json", json.dumps(facts))
     work.run("DETACH disk")
@@ -68,7 +69,9 @@ def _make_sets(work: Workspace, field: str) -> dict[str, int]:
     cells: dict[str, int] = dict(
         work.run(f"SELECT {field}, count(*) FROM entries WHERE {field} NOT NULL GROUP BY 1")
     )
-    names = {cell: found for cell, found in read_names(cells, _IDENTITIES[field]).items() if found}
+    names = {
+        cell: found for cell, found in read_names(cells, _GLOSSARIES.get(field)).items() if found
+    }
     set_ids = {found: number for number, found in enumerate(sorted(set(names.values())))}
     work.load(
         f"{field}_sets",

@@ -2,48 +2,59 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 
-from catalog_data.glossary import fold
+from catalog_data.glossary import Glossary, fold
 
-_SEPARATOR = re.compile(r"[,;|，；、｜]|\s[>+]\s")
+_SEPARATOR = re.compile(r"[,;|\\，；、｜]|\s[>+]\s")
 # A stroke inside brackets separates nothing: "Techno (Peak Time / Driving)".
 _STROKE = re.compile(r"/(?![^()]{0,100}\))")
+_AND = re.compile(r" ?& ?| and | und | y | et |[与和]", re.IGNORECASE)
 # Records as Python writes them: [{'genre_id': '21', 'genre_title': 'Hip-Hop'}].
 _IN_RECORD = re.compile(r"""(?:name|title)["']: ?(["'])(.*?)\1""")
 _WRAPPING = " \t[]{}'\"#"
 _NO_NAME = ("", "na", "null", "none", "unknown", "nan", "无", "未知")
 
 
-def read_names(
-    cells: Mapping[str, int], identity: Callable[[str], str]
-) -> dict[str, tuple[str, ...]]:
+def read_names(cells: Mapping[str, int], glossary: Glossary | None) -> dict[str, tuple[str, ...]]:
     """The names in each cell, each in the spelling that most tracks use for it.
 
-    `cells` gives each cell's count of tracks; spellings with one `identity` are one name.
+    `cells` gives each cell's count of tracks. The glossary knows which spellings are one name.
     """
-    identity = cache(identity)
-    split = {cell: _split(cell, identity) for cell in cells}
+    names_in = cache(lambda piece: _names(piece, glossary))
+    split = {cell: [name for piece in _pieces(cell) for name in names_in(piece)] for cell in cells}
     uses: Counter[str] = Counter()
     for cell, names in split.items():
         for name in names:
             uses[name] += cells[cell]
     commonest: dict[str, str] = {}
-    for name in sorted(uses, key=lambda name: (-uses[name], not name.istitle(), name)):
-        commonest.setdefault(identity(name), name)
-    return {
-        cell: tuple(dict.fromkeys(commonest[identity(name)] for name in names))
-        for cell, names in split.items()
+    spelled = {
+        name: commonest.setdefault(glossary.identity(name) if glossary else fold(name), name)
+        for name in sorted(uses, key=lambda name: (-uses[name], not name.istitle(), name))
     }
+    return {cell: tuple(dict.fromkeys(spelled[n] for n in names)) for cell, names in split.items()}
 
 
-def _split(cell: str, identity: Callable[[str], str]) -> list[str]:
-    if cell.startswith("[{"):
-        cell = ";".join(name for _, name in _IN_RECORD.findall(cell)) or cell
-    names: list[str] = []
-    for piece in _SEPARATOR.split(cell):
-        is_whole = "/" not in piece or identity(piece) in ("singersongwriter", "randb", "na")
-        names += [piece] if is_whole else _STROKE.split(piece)
+def _pieces(cell: str) -> list[str]:
+    in_records = [name for _, name in _IN_RECORD.findall(cell)] if cell.startswith("[{") else []
+    return _SEPARATOR.split(";".join(in_records) or cell)
+
+
+def _names(piece: str, glossary: Glossary | None) -> list[str]:
+    is_whole = fold(piece) in ("singersongwriter", "rb", "na")
+    names = [piece] if is_whole else _STROKE.split(piece)
     names = [" ".join(name.strip(_WRAPPING).removeprefix("& ").split())[:200] for name in names]
-    return [name for name in names if fold(name) not in _NO_NAME and name != "-"]
+    names = [name for name in names if fold(name) not in _NO_NAME and name != "-"]
+    return [
+        each for name in names for each in (name, *(_joined(name, glossary) if glossary else ()))
+    ]
+
+
+def _joined(name: str, glossary: Glossary) -> list[str]:
+    """The parts of "Jazz & Blues". "Drum & Bass" has none, nor has "Liquid Drum & Bass"."""
+    words = name.split()
+    runs = (" ".join(words[n : n + size]) for size in (1, 3) for n in range(len(words)))
+    is_one = glossary.find(name) or any(_AND.search(run) and glossary.find(run) for run in runs)
+    parts = [part.strip() for part in _AND.split(name)]
+    return parts if not is_one and all(parts) and any(map(glossary.find, parts)) else []

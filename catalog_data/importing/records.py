@@ -2,32 +2,30 @@
 
 import json
 import re
-import shutil
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from catalog_data.database import literal
 from catalog_data.errors import CatalogError
-from catalog_data.importing.columns import header_score
+from catalog_data.importing.columns import header_score, music_score
 from catalog_data.importing.workspace import Table, Workspace
 from catalog_data.sizes import MAX_ROWS
 
 _MAX_DEPTH = 3
-_TRACK_LISTS = ("tracks", "songs", "tracklist")
+_TRACK_LIST = re.compile(r"(?i)(^|\.)(tracks|songs|(track|song)_?list|歌曲|曲目)(\.|$)")
 _SHARED_BY_TRACKS = ("artist", "artists", "genre", "genres")
 
 
-def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
+def read_json(work: Workspace, text: str) -> Table:
     """Read a list of records: one a line, in an array, or anywhere inside a wrapping object."""
     if re.match(r"(?:(?:```|//|#).*\n|\s)*+\{.*\},?[ \t]*\n\s*\S", text):
         _load_lines(work, text)
     elif not (re.match(r"\s*\[\s*\{", text) and _load_array(work, text)):
         # Only Python says where a fault is, and finds the records in a document of any shape.
         try:
-            records = _choose_list(work, json.loads(text, strict=False), named)
+            records = _choose_list(work, json.loads(text, strict=False))
         except json.JSONDecodeError as error:
             raise CatalogError(
                 "bad_json", line=error.lineno, column=error.colno, cause=error.msg.lower()
@@ -37,28 +35,12 @@ def read_json(work: Workspace, text: str, named: Collection[str]) -> Table:
     numbered = "(SELECT rowid + 1 AS line, text FROM texts)"
     work.note_rows("not_a_record", "text", f"{numbered} WHERE trim(text) <> '' AND NOT {is_record}")
     rows = f"SELECT line, text AS record FROM {numbered} WHERE {is_record}"
-    return _flatten(work, _open_albums(work, rows))
-
-
-def _open_albums(work: Workspace, rows: str) -> str:
-    """Where each record holds a list of tracks, as albums do, those tracks are the records."""
-    holds = " ".join(
-        f"WHEN json_type(record, '$.{key}[0]') = 'OBJECT' THEN '$.{key}[*]'" for key in _TRACK_LISTS
-    )
-    path = work.value(f"SELECT max(CASE {holds} END) FROM ({rows} LIMIT 20)")
-    if not path:
-        return rows
-    tracks = f"json_extract(record, '{path}')"
-    work.note_rows("not_a_track", "record", f"({rows}) WHERE len({tracks}) = 0")
-    shared = ", ".join(f"'{key}', record -> '{key}'" for key in _SHARED_BY_TRACKS)
-    each = f"SELECT unnest({tracks}) AS track, json_object({shared}) AS shared FROM ({rows})"
-    return f"""SELECT row_number() OVER () AS line, json_merge_patch(shared, track) AS record
-        FROM ({each})"""
+    return _flatten(work, rows)
 
 
 def _load_lines(work: Workspace, text: str) -> None:
     # Read as text and not as JSON, so that a broken line costs one track and keeps its number.
-    path = work.save_lines(text.replace("\1", " "))
+    path = work.save([text.replace("\1", " ")])
     lines = f"""read_csv({path}, auto_detect = false, header = true,
         columns = {{text: 'TEXT'}}, delim = chr(1), quote = '', escape = '')"""
     _load(work, "rtrim(text, ', ' || chr(9))", lines)
@@ -66,7 +48,7 @@ def _load_lines(work: Workspace, text: str) -> None:
 
 def _load_array(work: Workspace, text: str) -> bool:
     """Let DuckDB read an array record by record, in little memory. False if it cannot."""
-    records = f"read_json_objects({work.save_lines(text)}, format = 'array')"
+    records = f"read_json_objects({work.save([text])}, format = 'array')"
     try:
         _load(work, "json::TEXT", records)
     except duckdb.InvalidInputException:
@@ -80,25 +62,22 @@ def _load(work: Workspace, text: str, source: str) -> None:
         raise CatalogError("too_many_rows", limit=MAX_ROWS)
 
 
-def _choose_list(work: Workspace, document: Any, named: Collection[str]) -> list[Any]:
+def _choose_list(work: Workspace, document: Any) -> list[Any]:
     def keys(name: str) -> set[str]:
         return {key for record in lists[name][:20] if isinstance(record, dict) for key in record}
 
-    def merit(name: str) -> tuple[int, int]:
-        return header_score(list(keys(name)), named), len(lists[name])
-
-    lists = dict(_lists(document, "", named))
-    if not lists and isinstance(document, dict) and document:
-        return [document]
-    if not lists:
-        raise CatalogError("no_tracks")
-    best = max(lists, key=merit)
-    if isinstance(document, dict) and header_score(list(document), named) > max(2, merit(best)[0]):
-        return [document]  # One track, whose only lists are of its artists or the like.
+    lists = dict(_lists(document, "", work.named))
+    merits = {name: (header_score(keys(name), work.named), len(lists[name])) for name in lists}
+    if isinstance(document, dict) and document and not work.sheet:
+        own = header_score(document, work.named)
+        if not lists or own > max(2, max(merits.values())[0]):
+            return [document]  # One track or one album, whose lists are of its artists or the like.
+    best = work.choose_sheet(merits)
     records = []
     for name in lists:
         # Tracks may be filed under their styles. With only an id and a name, a list is anything.
-        if name == best or (keys(name) == keys(best) and not keys(name) <= {"id", "name"}):
+        is_alike = keys(name) == keys(best) and not keys(name) <= {"id", "name"}
+        if name == best or (is_alike and not work.sheet):
             records += lists[name]
         else:
             work.note("other_list", name)
@@ -130,9 +109,10 @@ def _lists(value: Any, name: str, named: Collection[str]) -> Iterator[tuple[str,
                 yield from _lists(part, f"{name}.{key}".removeprefix("."), named)
 
 
-def read_parquet(work: Workspace, path: Path) -> Table:
+def read_parquet(work: Workspace, data: bytes) -> Table:
     # DuckDB would take brackets or a star in the user's file name for a pattern.
-    copy = literal(str(shutil.copyfile(path, work.folder / "rows.parquet")))
+    (path := work.folder / "rows.parquet").write_bytes(data)
+    copy = literal(str(path))
     if work.value(f"SELECT num_rows FROM parquet_file_metadata({copy})") > MAX_ROWS:
         raise CatalogError("too_many_rows", limit=MAX_ROWS)
     described = work.run(f"DESCRIBE FROM read_parquet({copy})")
@@ -160,6 +140,14 @@ def _flatten(work: Workspace, records: str) -> Table:
     for (shape,) in shapes:
         for header, path in _leaves(json.loads(shape), "", "$", _MAX_DEPTH):
             paths.setdefault(header, {})[path] = None
+    if held := _track_list(paths):
+        work.note_rows(
+            "not_a_track", "record", f"({records}) WHERE len(json_extract(record, {held})) = 0"
+        )
+        shared = ", ".join(f"'{key}', record -> '{key}'" for key in _SHARED_BY_TRACKS)
+        each = f"unnest(json_extract(record, {held})) AS track, json_object({shared}) AS shared"
+        tracks = "row_number() OVER () AS line, json_merge_patch(shared, track) AS record"
+        return _flatten(work, f"SELECT {tracks} FROM (SELECT {each} FROM ({records}))")
     # A key may hold a text in one record, and a list or an object with a name in the next.
     for header in list(paths):
         if header in paths:
@@ -170,6 +158,20 @@ def _flatten(work: Workspace, records: str) -> Table:
         for ways in paths.values()
     ]
     return Table(f"SELECT *, false AS overflows FROM ({records})", list(paths), cells)
+
+
+def _track_list(paths: dict[str, dict[str, None]]) -> str | None:
+    """Where each record holds tracks, as albums and playlists do: the path to them, as SQL."""
+    inner: dict[str, list[str]] = {}
+    for path in (path for ways in paths.values() for path in ways):
+        outer, _, key = path.partition("[*].")
+        if key:
+            inner.setdefault(outer, []).append(key.replace('"', ""))
+    own = music_score(paths)
+    for outer, headers in inner.items():
+        if _TRACK_LIST.search(outer.replace('"', "")) or music_score(headers) > own:
+            return literal(f"{outer}[*]")
+    return None
 
 
 def _leaves(shape: Any, header: str, path: str, depth: int) -> Iterator[tuple[str, str]]:

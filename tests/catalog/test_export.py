@@ -39,7 +39,7 @@ def test_a_track_without_audio_adds_no_entry_to_a_playlist(read):
 
 def test_the_template_is_read_without_a_problem(read):
     report = read(template()).report
-    assert (report.tracks, report.problems, len(report.columns)) == (2, [], 11)
+    assert (report.tracks, report.problems, len(report.columns)) == (2, [], 8)
 
 
 def test_money_is_written_with_its_sign():

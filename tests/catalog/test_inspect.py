@@ -14,5 +14,5 @@ def test_inspect_sums_up_a_file_and_caps_its_notes(tmp_path, capsys):
         "Styles: Rock (8)",
     ]
     assert "Columns not used: Shelf." in shown
-    assert 'Line 6: The bpm "brisk" could not be read, and is unknown.\n    and 3 more' in shown
+    assert 'Line 6: BPM "brisk" could not be read, and is unknown.\n    and 3 more' in shown
     assert "Line 7" not in shown

@@ -26,10 +26,28 @@ def test_a_few_accents_are_not_taken_for_chinese(read, title):
     assert column(read(f"title,bpm\n{title},90\n".encode("cp1252")), "title") == [title]
 
 
-def test_chinese_far_down_a_file_is_not_garbled(read):
+@pytest.mark.parametrize(
+    ("encoding", "titles"),
+    [
+        ("big5", ["霧中的燈塔", "夏天的最後一班車"]),
+        ("shift_jis", ["夜明けの電車", "さくらの坂道"]),
+        ("euc_kr", ["여름의 마지막 기차", "안개 속의 등대"]),
+        ("cp1251", ["Последний поезд", "Маяк в тумане"]),
+    ],
+)
+def test_a_guessed_encoding_is_named_with_a_title_and_the_way_to_change_it(read, encoding, titles):
+    catalog = read("\n".join(["title", "Tide", *titles]).encode(encoding))
+    assert column(catalog, "title") == ["Tide", *titles]
+    for language in "en", "zh":
+        notice = catalog.notice(language)
+        assert all(part in notice for part in (catalog.report.encoding, titles[0], "--encoding"))
+        assert "--" not in catalog.notice(language, on_page=True)
+
+
+def test_utf_8_with_a_late_first_accent_is_read_without_a_warning(read):
     rows = "".join(f"A fairly long English title number {n},The Moths\n" for n in range(6000))
-    catalog = read(f"title,artist\n{rows}夏天的最后一班车,纸船乐队\n".encode("gbk"))
-    assert list(catalog.titled(["夏天的最后一班车"])) == ["夏天的最后一班车"]
+    catalog = read(f"title,artist\n{rows}Rêverie,The Owls\n")
+    assert (catalog.browse("reverie")[0].title, catalog.notice("en")) == ("Rêverie", None)
 
 
 @pytest.mark.parametrize("separator", ",;\t|，")
@@ -66,7 +84,7 @@ def test_each_row_left_out_is_reported_with_its_own_line(read):
         (15, "not_a_track"),
         (14, "duplicate"),
     ]
-    assert catalog.report.problems[4].reason == 'The bpm "brisk" could not be read, and is unknown.'
+    assert catalog.report.problems[4].reason == 'BPM "brisk" could not be read, and is unknown.'
     assert "第 4 行" in catalog.report.problems[-1].describe("zh")
 
 
@@ -140,16 +158,19 @@ def test_a_file_that_cannot_be_used_is_refused_by_name(read, content, kind):
     assert "tracks0.csv" in refusal.value.describe("zh")
 
 
-def test_the_signs_of_windows_1252_are_kept(read):
-    catalog = read("Title;Price\nDon’t Stop – Café;5 €\n".encode("cp1252"))
+def test_the_user_names_the_encoding(read):
+    catalog = read("Title;Price\nDon’t Stop – Café;5 €\n".encode("cp1252"), encoding="Windows-1252")
     assert (column(catalog, "title"), catalog.currency) == (["Don’t Stop – Café"], "EUR")
+    assert catalog.notice("en") is None
 
 
 @pytest.mark.parametrize("title", ["夏天的最后一班车", "Café für Zwei"])
 @pytest.mark.parametrize(("damage", "shown"), [(b"Caf\xe9", "Caf\ufffd"), (b"\xe5\xa4", "\ufffd")])
 def test_a_bad_byte_in_utf_8_costs_one_character_and_is_reported(read, title, damage, shown):
     names = [f"{title} {number}" for number in range(5)]
-    catalog = read("\n".join(["title", *names, ""]).encode() + damage + b"\nFog\n")
+    content = "\n".join(["title", *names, ""]).encode() + damage + b"\nFog\n"
+    assert "--encoding" in read(content).notice("en")
+    catalog = read(content, encoding="utf-8")
     assert column(catalog, "title") == [*names, shown, "Fog"]
     assert problems(catalog) == [(7, "damaged_text")]
 

@@ -90,7 +90,7 @@ def test_lengths(read_column, header, cells):
         ("Instrumental", "instrumental", {"TRUE": True, "否": False, "0": False, "": None}),
         ("Has Vocals", "instrumental", {"Yes": False, "No": True, "Instrumental": True}),
         ("Explicit", "explicit", {"E": True, "": False}),
-        ("Explicit", "explicit", {"1.0": True, "clean": False, "maybe": None, "10": None}),
+        ("Explicit", "explicit", {"1.0": True, "clean": False, "maybe": None}),
     ],
 )
 def test_flags(read_column, header, field, cells):
@@ -138,7 +138,7 @@ def test_without_prices_a_budget_is_not_applied_and_no_price_is_made_up(read):
 
 
 def test_headers_that_only_look_right_are_passed_over(read):
-    catalog = read("Album Name,Composer,GenreId,Tempos,Style Of,歌名 Title\na,b,1,120,c,Tide\n")
+    catalog = read("Album Cover,Artist URI,GenreId,Tempos,Style Of,歌名 Title\na,b,1,120,c,Tide\n")
     assert catalog.report.columns == {"title": "歌名 Title"}
 
 
@@ -152,7 +152,7 @@ def test_the_user_maps_columns_that_are_not_recognised(read):
     content = "Werk,Speed,Price\nTime,120,5\nFog,90,6\n"
     with pytest.raises(CatalogError, match="--column title=") as refusal:
         read(content)
-    assert refusal.value.headers == ["Werk", "Speed", "Price"]
+    assert refusal.value.facts["headers"] == ["Werk", "Speed", "Price"]
 
     catalog = read(content, columns={"title": "werk", "bpm": "Speed", "price": ""})
     assert catalog.report.columns == {"title": "Werk", "bpm": "Speed"}
@@ -164,6 +164,10 @@ def test_the_user_maps_columns_that_are_not_recognised(read):
     [
         ({"columns": {"colour": "title"}}, "unknown_field"),
         ({"columns": {"bpm": "Speed"}}, "unknown_header"),
+        ({"columns": {"bpm": "2"}}, "unknown_header"),
+        ({"encoding": "morse"}, "unknown_encoding"),
+        ({"encoding": "hex"}, "unknown_encoding"),
+        ({"header_row": 9}, "no_such_row"),
         ({"currency": "shells"}, "unknown_currency"),
     ],
 )
@@ -199,7 +203,7 @@ def test_a_list_of_artists_saved_by_python_is_unwrapped(read_column):
 )
 def test_a_header_in_its_other_meaning_gives_no_values(read_column, header, cells, field):
     catalog = read_column(header, cells)
-    assert (column(catalog, field), problems(catalog)) == ([None, None], [(None, "other_column")])
+    assert (column(catalog, field), problems(catalog)) == ([None, None], [(None, "misfit")])
 
 
 def test_a_column_that_the_user_maps_is_read_whatever_it_looks_like(read_column):

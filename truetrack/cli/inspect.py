@@ -41,13 +41,19 @@ def _show_tracks(catalog: Catalog) -> None:
 def _show_columns(report: Report) -> None:
     print()
     output.table(["Field", "Column"], list(report.columns.items()))
-    if unused := [header for header in report.headers if header not in report.columns.values()]:
-        output.say(f"\nColumns not used: {_first(unused)}. Map one with --column FIELD=HEADER.")
+    if report.encoding:
+        output.say(f"\nEncoding: {report.encoding}")
+    for choice, guess in report.guesses("en").items():
+        if choice != "encoding":  # Every command says that one as it opens the catalog.
+            output.say(guess)
 
 
 def _show_notes(report: Report) -> None:
     total = sum(report.problem_counts.values())
-    print(f"\nNotes ({total:,}):" if total else "\nEvery row and value was read.")
+    if total:
+        print(f"\nNotes ({total:,}):")
+    elif not report.guesses("en"):
+        print("\nEvery row and value was read.")
     shown: Counter[str] = Counter()
     for problem in report.problems:
         shown[problem.kind] += 1

@@ -7,8 +7,9 @@ from typing import Any
 
 from catalog_data import Catalog, CatalogError, Track, open_catalog
 from catalog_data.export import template
+from catalog_data.fields import MAPPABLE as FIELDS
 from catalog_data.money import SIGNS
-from catalog_data.report import FIELDS, Overview, Report
+from catalog_data.report import Overview, Report
 from truetrack.web.actions import Download, Tab, action
 from truetrack.web.app import Examples, make_examples
 from truetrack.web.errors import Refusal
@@ -109,7 +110,7 @@ async def _view(session: Session) -> dict[str, Any]:
         shelf.facts = await asyncio.to_thread(lambda: (catalog.report, catalog.overview()))
     report, overview = shelf.facts
     importing = session.running(IMPORT)
-    headers = shelf.failure.headers if shelf.failure else report.headers
+    headers = shelf.failure.facts.get("headers") if shelf.failure else report.headers
     return {
         "shelf": shelf,
         "importing": importing,
