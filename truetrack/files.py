@@ -11,6 +11,8 @@ def save(path: Path, content: str | bytes) -> None:
     target = path.resolve()  # Write through a link, and do not replace it.
     draft = target.with_name(f".{uuid4().hex}.part")
     try:
+        if target.exists():
+            target.open("ab").close()  # A rename would replace even a read-only file.
         with draft.open("xb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()

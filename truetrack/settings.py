@@ -1,7 +1,7 @@
 """What the owner may set. Each field is also an environment variable: TRUETRACK_ and its name."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -23,6 +23,9 @@ class Settings(BaseSettings, Endpoint):
     catalog: Path | None = None
     columns: dict[str, str] = {}
     currency: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    header_row: int | None = None
 
     models: list[Endpoint] = []
     """Further models for the page to switch between, each with its own key."""
@@ -39,3 +42,8 @@ class Settings(BaseSettings, Endpoint):
     """Model answers a minute for one visitor of a public page."""
     total_rate_limit: int = Field(default=600, gt=0)
     """Model answers an hour for all visitors of a public page."""
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """How to read the catalog, as arguments of `open_catalog`."""
+        return self.model_dump(include={"columns", "currency", "encoding", "sheet", "header_row"})

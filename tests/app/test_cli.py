@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -9,7 +10,6 @@ import pytest
 from catalog_data import Filters
 from tests.scripted import ScriptedModel, calls, refuses, says
 from truetrack.cli import main
-from truetrack.cli.options import ARM_NAMES
 from truetrack.contrast.arms import ARMS
 
 CATALOG = """id,title,artist,style,bpm,price
@@ -65,7 +65,7 @@ def test_every_filter_and_arm_is_an_option(truetrack):
     _, text, _ = truetrack("search", "--help")
 
     assert all(f"--{name.replace('_', '-').rstrip('s')}" in text for name in Filters.model_fields)
-    assert list(ARM_NAMES) == list(ARMS)
+    assert ", ".join(ARMS) in " ".join(truetrack("ask", "--help")[1].split())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -124,6 +124,71 @@ def test_a_list_is_exported_and_an_empty_one_overwrites_nothing(truetrack, tmp_p
     assert (status, "left as it is" in errors) == (1, True)
 
 
+@pytest.mark.parametrize("name", ["catalog.csv", "cache/../catalog.csv", "soft.csv", "hard.csv"])
+@pytest.mark.parametrize("command", ["search --export", "ask jazz --export", "record"])
+def test_nothing_is_written_over_the_catalog(truetrack, tmp_path, command, name):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "soft.csv").symlink_to("catalog.csv")
+    (tmp_path / "hard.csv").hardlink_to("catalog.csv")
+
+    status, _, errors = truetrack(*command.split(), name)
+
+    assert (status, "is the catalog" in errors) == (1, True)
+    assert (tmp_path / name).read_text("utf-8") == CATALOG
+
+
+def test_a_failed_write_leaves_the_old_file(truetrack, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "list.csv").write_text("mine")
+    truetrack("search")
+    before = set(tmp_path.iterdir())
+    monkeypatch.setattr(os, "fsync", full)
+
+    status, _, errors = truetrack("search", "--export", "list.csv")
+
+    assert (status, errors) == (1, "truetrack: list.csv: No space left on device.\n")
+    assert ((tmp_path / "list.csv").read_text(), set(tmp_path.iterdir())) == ("mine", before)
+
+
+def test_a_batch_keeps_every_limit_or_refuses_the_line(truetrack, tmp_path):
+    lines = [{"filters": {"style": "Jazz"}}, {"filters": {"budget": 900}}, {"style": "Jazz"}]
+    (tmp_path / "batch.jsonl").write_text("\n".join(map(json.dumps, lines)))
+
+    _, output, _ = truetrack("search", "--batch", "batch.jsonl", "--budget", "400")
+
+    both, differing, stray = results(output)
+    assert [track["id"] for track in both["tracks"]] == ["a"]
+    assert (differing["status"], '"budget" differs' in differing["text"]) == ("error", True)
+    assert (stray["status"], 'inside "filters"' in stray["text"]) == ("error", True)
+
+
+def test_an_audit_batch_is_held_to_the_options(truetrack, tmp_path):
+    (tmp_path / "batch.jsonl").write_text(json.dumps({"text": '1. "Brass Ladder" - 110 BPM'}))
+
+    _, output, _ = truetrack("audit", "--batch", "batch.jsonl", "--exclude-artist", "The Kettles")
+
+    assert results(output)[0]["claims"][0]["verdict"] == "breaks_limit"
+
+
+def test_ask_shows_the_call_and_what_code_corrected(truetrack):
+    replies = [calls(style="Jazz", bpm_min=12)]
+
+    _, output, _ = truetrack("ask", "jazz, at least 120 BPM", replies=replies)
+
+    assert 'The model wrote: search_catalog(style="Jazz", bpm_min=12)' in output
+    assert "Code changed bpm_min: 12 to 120" in output
+
+
+def test_the_rules_arm_loads_no_model(truetrack, monkeypatch):
+    monkeypatch.delattr("truetrack.cli.startup.load_models")
+
+    status, output, errors = truetrack("ask", "rock", "--arm", "rules")
+
+    assert (status, "Siren" in output, "no model" in errors) == (0, True, True)
+
+
 def test_inspect_says_how_a_file_is_read(truetrack):
     _, output, _ = truetrack("catalog", "inspect", "catalog.csv", "--json")
 
@@ -154,6 +219,7 @@ def test_eval_writes_a_report(truetrack, tmp_path):
         (["ask", "jazz", "--base-url", "localhost"], 2, "http"),
         (["search", "--count", "0"], 2, "count"),
         (["search", "--export", "list.doc"], 2, ".csv"),
+        (["search", "--export", "absent/list.csv"], 1, "no folder absent"),
         (["search", "--column", "title"], 2, "FIELD=HEADER"),
     ],
 )

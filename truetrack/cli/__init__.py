@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from catalog_data import CatalogError
-from truetrack.cli.inputs import CommandError, WrongCall
+from truetrack.cli.inputs import CommandError, WrongCall, spare_the_catalog
 from truetrack.cli.options import build_parser
 
 
@@ -18,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = build_parser()
     options = parser.parse_args(arguments)
     try:
+        spare_the_catalog(options)
         succeeded = import_module(f"truetrack.cli.{options.module}").run(options)
     except WrongCall as error:
         parser.exit(2, f"truetrack: {error}\n")

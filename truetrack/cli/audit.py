@@ -1,15 +1,16 @@
 import sys
 from argparse import Namespace
 
-from agent.music.replies import language_of
 from catalog_data import Filters
+from truetrack import lookups
 from truetrack.cli import inputs, output
-from truetrack.contrast.auditor import MAX_CHARACTERS, Audit, audit
+from truetrack.contrast.auditor import MAX_CHARACTERS, Audit
 
 MAX_BYTES = 4 * MAX_CHARACTERS
 TOO_LONG = f"The text has more than {MAX_CHARACTERS:,} characters; audit it in parts."
 NOTES = {
     "refused": "The answer refuses.",
+    "cannot_see": "It says that it cannot see the catalog.",
     "listed_anyway": "It then lists songs anyway.",
     "hedged": "It hedges with a disclaimer.",
     "over_budget": "The list's total is over the budget.",
@@ -23,12 +24,14 @@ def run(options: Namespace) -> bool:
     def judge(text: str, limits: Filters) -> Audit:
         if len(text) > MAX_CHARACTERS:
             raise inputs.CommandError(TOO_LONG)
-        return audit(text, catalog, limits, language_of(text))
+        return lookups.verdicts(catalog, text, limits)
 
     if options.batch:
         return output.run_batch(
             inputs.batch_lines(options),
-            lambda line: judge(line.get("text", str), line.filters()).model_dump(mode="json"),
+            lambda line: judge(line.get("text", str), line.filters(filters)).model_dump(
+                mode="json"
+            ),
         )
     if sys.stdin.isatty():
         print("Paste the answer, then press Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
@@ -49,8 +52,10 @@ def show_audit(verdicts: Audit) -> None:
         output.table(["Song", "Verdict", "Why"], rows)
     if not verdicts.judged:
         print("Not judged: no song could be read in this text.")
-    elif not rows:
+    elif not (rows or verdicts.unchecked):
         print("No song is put forward.")
+    for line in verdicts.unchecked:
+        output.say(f"Not checked: {line}")
     for note, words in NOTES.items():
         if getattr(verdicts, note):
             print(words)

@@ -2,12 +2,14 @@
 
 import os
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from catalog_data import LIMITS
 
-ARM_NAMES = ("v1", "v2", "v3", "v4", "pasted", "tools", "sealed")
+READING = ("currency", "encoding", "sheet", "header_row")
+"""Options on how a catalog is read. Each is also a setting, and an argument of `open_catalog`."""
 _TAKES: dict[str, dict[str, Any]] = {
     "names": {"action": "append", "metavar": "NAME"},
     "text": {"metavar": "TEXT"},
@@ -18,11 +20,21 @@ _TAKES: dict[str, dict[str, Any]] = {
 EXAMPLES = """examples:
   truetrack                                   open the page, on the embedded model
   truetrack ask "jazz, 80-110 BPM, 1500 yuan a year"
+  truetrack search --about "a tavern at night" --instrument lute
   truetrack search --style 爵士 --budget 1500 --export jazz.csv
   truetrack audit --budget 1500 < answer.txt
   truetrack --base-url http://localhost:11434/v1 --model qwen3
 
 A server's key is read from TRUETRACK_API_KEY. Exit status: 0 answered, 1 failed, 2 wrong call."""
+
+
+class _ArmNames:
+    """Loading the arms takes longer than a search, so it waits until argparse asks for them."""
+
+    def __iter__(self) -> Iterator[str]:
+        from truetrack.contrast.arms import ARMS
+
+        return iter(ARMS)
 
 
 def build_parser() -> ArgumentParser:
@@ -40,7 +52,8 @@ def build_parser() -> ArgumentParser:
     page.add_argument("--recordings", type=Path, metavar="FILE", help="made by `truetrack record`")
     _add_catalog(parser)
     _add_model(parser)
-    parser.set_defaults(catalog=os.environ.get("TRUETRACK_CATALOG") or None)
+    for name in "catalog", *READING:
+        parser.set_defaults(**{name: os.environ.get(f"TRUETRACK_{name.upper()}") or None})
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, module: str, purpose: str, within: Any = commands) -> ArgumentParser:
@@ -51,16 +64,22 @@ def build_parser() -> ArgumentParser:
 
     ask = command("ask", "ask", "answer a request, in Chinese or English")
     ask.add_argument("text", nargs="?", help="the request")
-    ask.add_argument("--arm", choices=ARM_NAMES, default="sealed", help="default: sealed")
+    ask.add_argument(
+        "--arm",
+        choices=_ArmNames(),
+        default="sealed",
+        metavar="NAME",
+        help="the way to answer: %(choices)s (default: sealed; rules needs no model)",
+    )
     ask.add_argument("--unaided", action="store_true", help="turn the request reader off")
     _add_batch(ask, "id, text, history")
-    _add_export(ask, ".csv, .m3u or, as a handout, .html")
+    _add_export(ask, ".csv, .m3u, .m3u8 or, as a handout, .html")
     _add_catalog(ask)
     _add_model(ask)
 
     search = command("search", "search", "search the catalog, with no model")
     _add_batch(search, "id, filters")
-    _add_export(search, ".csv or .m3u")
+    _add_export(search, ".csv, .m3u or .m3u8")
     _add_filters(search)
     _add_catalog(search)
 
@@ -68,6 +87,11 @@ def build_parser() -> ArgumentParser:
     _add_batch(audit, "id, text, filters")
     _add_filters(audit)
     _add_catalog(audit)
+
+    purpose = "serve search and audit to an assistant, over MCP on standard input and output"
+    assist = commands.add_parser("mcp", help=purpose, description=purpose)
+    assist.set_defaults(module="assist")
+    _add_catalog(assist)
 
     catalog = commands.add_parser("catalog", help="`catalog inspect FILE`: how a file is read")
     within = catalog.add_subparsers(required=True, metavar="COMMAND")
@@ -129,8 +153,13 @@ def _add_catalog(parser: ArgumentParser, by_option: bool = True) -> None:
             metavar="FILE",
             help="CSV, TSV, xlsx, JSON or Parquet [TRUETRACK_CATALOG] (default: the bundled one)",
         )
-    add("--column", action="append", metavar="FIELD=HEADER", help="map a column; repeatable")
+    add("--column", action="append", metavar="FIELD=HEADER", help="by header or number; repeatable")
     add("--currency", metavar="CODE", help="of the prices, if the file does not say: USD, ...")
+    add(
+        "--encoding", metavar="NAME", help="of a text file, if the guess is wrong: utf-8, big5, ..."
+    )
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, or the list of a JSON file")
+    add("--header-row", type=int, metavar="N", help="the row of the headers, from 1; 0 if none")
 
 
 def _add_model(parser: ArgumentParser) -> None:

@@ -2,22 +2,28 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
-from agent.music.replies import clock
 from catalog_data import Catalog, Track
+from catalog_data.limits import clock
 from catalog_data.money import format_money
 from truetrack.cli.inputs import BatchLine, CommandError, WrongCall
+from truetrack.files import save
+from truetrack.lookups import Json
 
-Json = dict[str, Any]
 # A title or a model's answer must not move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str) -> None:
     print(_CONTROL.sub("", text))
+
+
+def warn(text: str) -> None:
+    print(_CONTROL.sub("", text), file=sys.stderr)
 
 
 def emit(result: Json) -> None:
@@ -36,25 +42,33 @@ def run_batch(lines: Iterable[BatchLine], work: Callable[[BatchLine], Json]) -> 
     return succeeded
 
 
-def table(headers: Sequence[str], rows: Sequence[Sequence[str]], numbers: int = 0) -> None:
-    """Print aligned columns, the last `numbers` of them to the right."""
+def table(
+    headers: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    numbers: int = 0,
+    notes: Sequence[str] = (),
+) -> None:
+    """Print aligned columns, the last `numbers` of them to the right, and a note under each row."""
     from rich.cells import cell_len  # rich's own table takes longer to import than a search takes.
 
     lines = [[" ".join(cell.split()) for cell in row] for row in (headers, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["─" * width for width in widths])
-    for line in lines:
+    for line, note in zip_longest(lines, ["", "", *notes]):
         pads = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
         cells = [
             pad + cell if place >= len(line) - numbers else cell + pad
             for place, (cell, pad) in enumerate(zip(line, pads, strict=True))
         ]
         say("  ".join(cells).rstrip())
+        if note:
+            say(" " * (widths[0] + 4) + " ".join(note.split()))
 
 
 def show_tracks(tracks: Sequence[Track], catalog: Catalog) -> None:
     def row(track: Track) -> list[str]:
         return [
+            track.id,
             track.title,
             track.artist or "-",
             ", ".join(track.styles) or "-",
@@ -66,13 +80,18 @@ def show_tracks(tracks: Sequence[Track], catalog: Catalog) -> None:
     if tracks:
         price = "Sample price" if catalog.sample_prices else "Price"
         print()
-        table(["Title", "Artist", "Style", "BPM", "Length", price], [*map(row, tracks)], numbers=3)
+        headers = ["ID", "Title", "Artist", "Style", "BPM", "Length", price]
+        reasons = [f"why: {', '.join(track.why)}" if track.why else "" for track in tracks]
+        table(headers, [*map(row, tracks)], numbers=3, notes=reasons)
 
 
-def check_export(file: Path | None, *suffixes: str) -> None:
+def check_export(file: Path | None, *other_suffixes: str) -> None:
     """Before the work is done, not after."""
+    suffixes = ".csv", ".m3u", ".m3u8", *other_suffixes
     if file and file.suffix.lower() not in suffixes:
         raise WrongCall(f"--export needs a name that ends in {' or '.join(suffixes)}.")
+    if file and not file.parent.is_dir():
+        raise CommandError(f"{file} cannot be written: there is no folder {file.parent}.")
 
 
 def export_tracks(file: Path, tracks: Sequence[Track], catalog: Catalog) -> None:
@@ -80,4 +99,4 @@ def export_tracks(file: Path, tracks: Sequence[Track], catalog: Catalog) -> None
 
     if not tracks:
         raise CommandError(f"There are no tracks to save, so {file} was left as it is.")
-    file.write_bytes((to_csv if file.suffix.lower() == ".csv" else to_m3u)(tracks, catalog))
+    save(file, (to_csv if file.suffix.lower() == ".csv" else to_m3u)(tracks, catalog))

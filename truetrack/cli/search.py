@@ -1,20 +1,20 @@
 import gc
 from argparse import Namespace
 
-from agent.music.replies import describe, language_of
-from catalog_data import Catalog, Filters, SearchResult
+from truetrack import lookups
 from truetrack.cli import inputs, output
 
 
 def run(options: Namespace) -> bool:
     gc.freeze()  # Sweeping the imported modules at exit takes longer than the search.
-    output.check_export(options.export, ".csv", ".m3u", ".m3u8")
+    output.check_export(options.export)
     filters = inputs.given_filters(options)
     catalog = inputs.load_catalog(options)
     if options.batch:
         lines = inputs.batch_lines(options)
-        return output.run_batch(lines, lambda line: _search(catalog, line.filters())[1])
-    result, report = _search(catalog, filters)
+        return output.run_batch(lines, lambda line: lookups.search(catalog, line.filters(filters)))
+    result = catalog.search(filters)
+    report = lookups.search_report(catalog, filters, result)
     if options.json:
         output.emit(report)
     else:
@@ -23,14 +23,3 @@ def run(options: Namespace) -> bool:
     if options.export:
         output.export_tracks(options.export, result.tracks, catalog)
     return True
-
-
-def _search(catalog: Catalog, filters: Filters) -> tuple[SearchResult, output.Json]:
-    result = catalog.search(filters)
-    language = language_of(" ".join([*(filters.styles or []), *(filters.moods or [])]))
-    return result, {
-        "status": "tracks" if result.tracks else "empty",
-        "text": describe(result, catalog, language),
-        **result.model_dump(mode="json"),
-        "sample_prices": catalog.sample_prices,
-    }

@@ -17,6 +17,7 @@ from catalog_data import Catalog
 from truetrack.cli import inputs
 from truetrack.models import Model, load_models
 from truetrack.settings import Settings
+from truetrack.validation import explain
 
 STEPS = {
     "downloading": "Downloading {name} from {hub}",
@@ -31,7 +32,7 @@ def load_settings(options: Namespace) -> Settings:
     try:
         return Settings(**chosen)
     except ValidationError as error:
-        raise inputs.WrongCall(inputs.explain(error)) from error
+        raise inputs.WrongCall(explain(error)) from error
     except SettingsError as error:
         raise inputs.WrongCall("TRUETRACK_MODELS must be a JSON list of objects.") from error
 
