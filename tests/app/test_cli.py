@@ -167,7 +167,7 @@ def test_a_batch_keeps_every_limit_or_refuses_the_line(truetrack, tmp_path):
 def test_an_audit_batch_is_held_to_the_options(truetrack, tmp_path):
     (tmp_path / "batch.jsonl").write_text(json.dumps({"text": '1. "Brass Ladder" - 110 BPM'}))
 
-    _, output, _ = truetrack("audit", "--batch", "batch.jsonl", "--exclude-artist", "The Kettles")
+    _, output, _ = truetrack("audit", "--batch", "batch.jsonl", "--bpm-min", "120")
 
     assert results(output)[0]["claims"][0]["verdict"] == "breaks_limit"
 
@@ -187,6 +187,23 @@ def test_the_rules_arm_loads_no_model(truetrack, monkeypatch):
     status, output, errors = truetrack("ask", "rock", "--arm", "rules")
 
     assert (status, "Siren" in output, "no model" in errors) == (0, True, True)
+
+
+def test_a_guessed_encoding_is_named_and_a_given_one_is_used(truetrack, tmp_path, monkeypatch):
+    (tmp_path / "catalog.csv").write_text(CATALOG, "gbk")
+
+    _, output, errors = truetrack("search", "--json")
+    assert (results(output)[0]["matches"], "--encoding" in errors) == (3, True)
+
+    monkeypatch.setenv("TRUETRACK_ENCODING", "gbk")
+    _, output, errors = truetrack("search")
+    assert ("雨夜电车" in output, errors) == (True, "")
+
+
+def test_a_playlist_with_no_links_says_so(truetrack):
+    status, _, errors = truetrack("search", "--export", "list.m3u8")
+
+    assert (status, "link" in errors) == (0, True)
 
 
 def test_inspect_says_how_a_file_is_read(truetrack):
@@ -215,6 +232,7 @@ def test_eval_writes_a_report(truetrack, tmp_path):
         (["ask", " "], 1, "truetrack:"),
         (["ask", "jazz " * 5000], 1, "characters"),
         (["ask", "jazz", "--timeout", "0.3"], 1, "truetrack:"),
+        (["search", "--encoding", "klingon"], 1, "klingon"),
         (["ask"], 2, "--batch"),
         (["ask", "jazz", "--base-url", "localhost"], 2, "http"),
         (["search", "--count", "0"], 2, "count"),

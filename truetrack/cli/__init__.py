@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from catalog_data import CatalogError
-from truetrack.cli.inputs import CommandError, WrongCall, spare_the_catalog
+from truetrack.cli.inputs import CommandError, WrongCall, printable, spare_the_catalog
 from truetrack.cli.options import build_parser
 
 
@@ -21,9 +21,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         spare_the_catalog(options)
         succeeded = import_module(f"truetrack.cli.{options.module}").run(options)
     except WrongCall as error:
-        parser.exit(2, f"truetrack: {error}\n")
+        parser.exit(2, f"truetrack: {printable(error)}\n")
     except (CommandError, CatalogError) as error:
-        parser.exit(1, f"truetrack: {error}\n")
+        parser.exit(1, f"truetrack: {printable(error)}\n")
     except BrokenPipeError:  # The reader, `head` perhaps, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

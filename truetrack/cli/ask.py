@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from agent.music.answer import Correction
-from agent.music.recommend import request_fault, stated_limits
+from agent.music.reader import read
+from agent.music.recommend import request_fault
 from agent.music.replies import language_of, limit_labels
 from agent.music.visit import Visit
-from catalog_data import LIMITS, Catalog
+from catalog_data import Catalog
 from catalog_data.ranking import ENCODER
 from truetrack.cli import inputs, output
 from truetrack.cli.audit import show_audit
@@ -36,15 +37,13 @@ def run(options: Namespace) -> bool:
         def converse(texts: Sequence[str]) -> Judged:
             visit, said = Visit(catalog), list[Judged]()
             for text in texts:
-                if (arm.ending or arm.sealed) and (options.unaided or _describes(text, visit)):
+                if (arm.ending or arm.sealed) and _describes(text, visit):
                     ENCODER.get()  # Now, so that its download does not use up the answer's time.
                 asked = answer(
                     options.arm, text, visit, model, earlier=said, aided=not options.unaided
                 )
                 said.append(loop.run(asked))
                 if said[-1].status == "error":  # What follows would be read out of context.
-                    if said[-1].detail:
-                        output.warn(f"The server said: {said[-1].detail}")
                     break
             return said[-1]
 
@@ -53,7 +52,10 @@ def run(options: Namespace) -> bool:
             texts = [*line.get("history", list, []), line.get("text", str)]
             if not all(isinstance(text, str) for text in texts):
                 raise inputs.CommandError(f'Line {line.number}: "history" must hold strings.')
-            return converse(texts).model_dump(mode="json")
+            judged = converse(texts)
+            if judged.detail:
+                output.warn(f"Line {line.number}: {_failure(judged)}")
+            return judged.model_dump(mode="json")
 
         if options.batch:
             return output.run_batch(lines, answer_line)
@@ -62,7 +64,7 @@ def run(options: Namespace) -> bool:
     if options.json:
         output.emit(judged.model_dump(mode="json"))
     if judged.status == "error":
-        raise inputs.CommandError(judged.text)
+        raise inputs.CommandError(_failure(judged))
     if not options.json:
         _show(judged, catalog)
     if options.export and options.export.suffix.lower() == ".html":
@@ -75,8 +77,13 @@ def run(options: Namespace) -> bool:
 
 
 def _describes(text: str, visit: Visit) -> bool:
-    stated = {} if request_fault(text) else stated_limits(text, visit).stated()
-    return any(LIMITS[name].ranks for name in stated)
+    return not request_fault(text) and bool(
+        read(text, visit.catalog, visit.filters, visit.shown, visit.shortlist).about
+    )
+
+
+def _failure(judged: Judged) -> str:
+    return " ".join(filter(None, [judged.text, judged.detail]))
 
 
 def _show(judged: Judged, catalog: Catalog) -> None:

@@ -1,6 +1,7 @@
 """From options and batch files to the things that commands work on."""
 
 import json
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -27,6 +28,11 @@ class WrongCall(CommandError):
     """The options themselves are at fault."""
 
 
+def printable(text: object) -> str:
+    """A title or a model's answer must not move the cursor or recolour the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", str(text))
+
+
 def catalog_options(options: Namespace) -> dict[str, Any]:
     pairs = [pair.partition("=") for pair in getattr(options, "column", [])]
     if not all(equals for _, equals, _ in pairs):
@@ -48,7 +54,10 @@ def spare_the_catalog(options: Namespace) -> None:
 def load_catalog(options: Namespace) -> Catalog:
     ENCODER.progress = _Download()
     progress = _show_progress if options.catalog else None
-    return open_catalog(options.catalog, progress=progress, **catalog_options(options))
+    catalog = open_catalog(options.catalog, progress=progress, **catalog_options(options))
+    if notice := catalog.notice("en"):
+        print(printable(notice), file=sys.stderr)
+    return catalog
 
 
 def _show_progress(step: str, done: float) -> None:

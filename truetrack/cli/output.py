@@ -1,29 +1,25 @@
 """What a person sees in the terminal, and what a script gets."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from catalog_data import Catalog, Track
+from catalog_data import Catalog, Track, export
 from catalog_data.limits import clock
 from catalog_data.money import format_money
-from truetrack.cli.inputs import BatchLine, CommandError, WrongCall
+from truetrack.cli.inputs import BatchLine, CommandError, WrongCall, printable
 from truetrack.files import save
 from truetrack.lookups import Json
 
-# A title or a model's answer must not move the cursor or recolour the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
 
 def say(text: str) -> None:
-    print(_CONTROL.sub("", text))
+    print(printable(text))
 
 
 def warn(text: str) -> None:
-    print(_CONTROL.sub("", text), file=sys.stderr)
+    print(printable(text), file=sys.stderr)
 
 
 def emit(result: Json) -> None:
@@ -87,7 +83,7 @@ def show_tracks(tracks: Sequence[Track], catalog: Catalog) -> None:
 
 def check_export(file: Path | None, *other_suffixes: str) -> None:
     """Before the work is done, not after."""
-    suffixes = ".csv", ".m3u", ".m3u8", *other_suffixes
+    suffixes = *export.FORMATS, *other_suffixes
     if file and file.suffix.lower() not in suffixes:
         raise WrongCall(f"--export needs a name that ends in {' or '.join(suffixes)}.")
     if file and not file.parent.is_dir():
@@ -95,8 +91,9 @@ def check_export(file: Path | None, *other_suffixes: str) -> None:
 
 
 def export_tracks(file: Path, tracks: Sequence[Track], catalog: Catalog) -> None:
-    from catalog_data.export import to_csv, to_m3u
-
     if not tracks:
         raise CommandError(f"There are no tracks to save, so {file} was left as it is.")
-    save(file, (to_csv if file.suffix.lower() == ".csv" else to_m3u)(tracks, catalog))
+    suffix = file.suffix.lower()
+    save(file, export.FORMATS[suffix](tracks, catalog))
+    if warning := export.warning(suffix, tracks, "en"):
+        warn(warning)
