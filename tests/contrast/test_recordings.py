@@ -10,7 +10,6 @@ from tests.contrast.test_evaluation import Scripted
 from tests.scripted import ScriptedModel, calls, refuses, says
 from truetrack.cli import main
 from truetrack.contrast.arms import answer
-from truetrack.contrast.evaluation.scoring import was_interrupted
 from truetrack.contrast.examples import examples
 from truetrack.contrast.recordings import (
     Recording,
@@ -60,7 +59,7 @@ def recording(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("language", ["en", "zh"])
 async def test_examples_are_what_they_say(language):
     found = {
-        example.kind: await answer("rules", example.text, Visit(catalog), Scripted(refuses(500)))
+        example.kind: await answer("rules", example.text, Visit(catalog), None)
         for example in examples(catalog, language)
     }
 
@@ -98,7 +97,7 @@ async def test_the_shipped_recording_holds_what_the_page_offers_and_plays_to_the
         given = await answer(
             job.arm, job.request, Visit(catalog), recording, first_call=job.first_call
         )
-        assert given.trace and not was_interrupted(given), job
+        assert given.trace and not given.interrupted, job
 
 
 async def test_a_recording_of_the_first_release_plays_with_its_limits_marked_as_codes():

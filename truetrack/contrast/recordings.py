@@ -18,7 +18,6 @@ from agent.trace import CallProtocol
 from catalog_data import Catalog, open_catalog
 from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS, answer
-from truetrack.contrast.evaluation.scoring import was_interrupted
 from truetrack.contrast.examples import examples
 from truetrack.models import Job, Model, Unavailable
 
@@ -124,7 +123,8 @@ def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
     shown = [examples(catalog, "en"), examples(catalog, "zh")]
     texts = dict.fromkeys([*(example.text for each in shown for example in each), *requests])
     corrections = [Job("sealed", first.text, first_call=first.bad_call) for first, *_ in shown]
-    return [Job(arm, text) for arm in ARMS if arm != "rules" for text in texts] + corrections
+    arms = [name for name, arm in ARMS.items() if arm.has_model]
+    return [Job(arm, text) for arm in arms for text in texts] + corrections
 
 
 async def record(
@@ -150,7 +150,7 @@ async def record(
         given = await answer(
             job.arm, job.request, Visit(catalog), recorder, first_call=job.first_call
         )
-        if was_interrupted(given):
+        if given.interrupted:
             raise RecordingError(given.text)
         # Only now: a server that was left to choose the model names it as it answers.
         if taken and model.name != tape.model:

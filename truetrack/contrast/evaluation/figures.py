@@ -18,7 +18,6 @@ from truetrack.contrast.evaluation.scoring import (
     can_be_met,
     measures,
     own_call_is_right,
-    was_interrupted,
 )
 from truetrack.contrast.evaluation.store import Store
 
@@ -86,7 +85,7 @@ def _transcripts(
 
 
 def _figures(row: str, transcripts: Sequence[Transcript]) -> ArmFigures:
-    answers = [t.answer for t in transcripts if not was_interrupted(t.answer)]
+    answers = [t.answer for t in transcripts if not t.answer.interrupted]
     turns = [turn for answer in answers for turn in answer.trace]
     counted = turns and all(None not in (t.prompt_tokens, t.completion_tokens) for t in turns)
     tokens = [

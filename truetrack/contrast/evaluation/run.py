@@ -14,7 +14,6 @@ from truetrack.contrast.evaluation.errors import EvaluationError
 from truetrack.contrast.evaluation.figures import load_report
 from truetrack.contrast.evaluation.report import ROWS, UNAIDED, Report
 from truetrack.contrast.evaluation.requests import Request
-from truetrack.contrast.evaluation.scoring import was_interrupted
 from truetrack.contrast.evaluation.store import Store
 from truetrack.models import Model
 
@@ -40,7 +39,8 @@ async def evaluate(
         store = Store(folder)
         store.begin(model, configured_as, catalog, requests)
         untried = [job for job in jobs if job not in store.answers]
-        failed = [j for j in jobs if j in store.answers and was_interrupted(store.answers[j])]
+        # Only where the server failed: a model that wrote no usable call has had its take.
+        failed = [job for job in jobs if job in store.answers and store.answers[job].interrupted]
         done = len(jobs) - len(untried) - len(failed)
         progress(done, len(jobs))
         failures = 0
@@ -50,7 +50,7 @@ async def evaluate(
             store.begin(model, configured_as, catalog, requests)
             store.add(row, text, given)
             progress(done + count, len(jobs))
-            failures = failures + 1 if was_interrupted(given) else 0
+            failures = failures + 1 if given.interrupted else 0
             if failures == MAX_FAILURES_IN_A_ROW:
                 raise EvaluationError(
                     f"Stopped after {failures} failures in a row; run it again to go on. "

@@ -59,16 +59,6 @@ def own_call_is_right(answer: Answer, limits: Filters, catalog: Catalog) -> bool
     return _meaning(written, catalog) == _meaning(limits, catalog)
 
 
-def was_interrupted(answer: Answer) -> bool:
-    """Whether the server failed, so that asking again is no second take.
-
-    A model that answers, but never with a call that can be used, has had its take.
-    """
-    if answer.status != "error":
-        return False
-    return not answer.trace or any(call.error is None for call in answer.trace[-1].calls)
-
-
 def _hard(limits: Filters) -> Filters:
     return limits.changed(about=None, like=None)
 

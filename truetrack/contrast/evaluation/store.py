@@ -65,6 +65,8 @@ class Store:
         self._parts |= line["messages"]
         # The first release wrote tracks out in full.
         _swap(line["answer"], lambda key: self._parts[key] if isinstance(key, str) else key)
+        # The first release did not say why an answer failed, and asked every failure again.
+        line["answer"].setdefault("interrupted", line["answer"]["status"] == "error")
         self.answers[line["arm"], line["request"]] = Answer.model_validate(line["answer"])
 
     def require(self, catalog: Catalog) -> None:
@@ -106,6 +108,7 @@ class Store:
         fields = answer.model_dump(
             mode="json", include=set(Answer.model_fields), exclude_defaults=True
         )
+        fields["interrupted"] = answer.interrupted
         new = {}
 
         def key_of(part: object) -> str:
