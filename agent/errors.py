@@ -37,9 +37,11 @@ class UsageError(Exception):
 class ModelError(Exception):
     """No usable answer came. The message is ours; any words of the server are in `detail`."""
 
-    def __init__(self, message: str, kind: Failure = "server", detail: str = "") -> None:
+    def __init__(
+        self, message: str, kind: Failure = "server", detail: str = "", key_name: str = ""
+    ) -> None:
         super().__init__(message)
         self.kind: Failure = kind
         self.detail = detail
-        self.key_name = ""
+        self.key_name = key_name
         """Where the host keeps this model's key, if it says: for advice about the key."""

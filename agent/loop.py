@@ -20,7 +20,7 @@ from agent.llm.chat import one_of
 from agent.parsing import Parsed, read_turn
 from agent.protocols import ProtocolChoice
 from agent.tools import Confirmation, Executor, Reconciler, Registry, Result
-from agent.tools.menu import Offer, calls_on_offer
+from agent.tools.menu import Offer, any_call, calls_on_offer
 from agent.tools.schema import Schema
 from agent.trace import CallProtocol, Turn
 
@@ -53,7 +53,7 @@ class Agent:
     manual: bool = True
     """Whether to explain the tools in the prompt, under a text protocol."""
     must_call: bool = False
-    """Whether even a greeting calls a tool, so that a schema may bind the first turn in JSON."""
+    """Whether even a greeting calls a tool, so a schema or a grammar may bind the first turn."""
 
     async def run(
         self,
@@ -204,8 +204,11 @@ class _Request:
         if grammars := self.grammars[: len(self.trace) + 1]:  # The last serves later turns.
             return grammars[-1], {"grammar": grammars[-1]}
         must_call = self.agent.must_call or (self.ending == "sealed" and self.trace)
-        is_bound = protocol == "json" and must_call
-        return registry.schemas(), {"schema": registry.call_schema()} if is_bound else {}
+        if must_call and protocol == "json":
+            return registry.schemas(), {"schema": registry.call_schema()}
+        if must_call and self.agent.model.takes_grammar:
+            return any_call(registry), {"grammar": any_call(registry)}
+        return registry.schemas(), {}
 
     def reply(self, said: str) -> Outcome:
         self.text = said

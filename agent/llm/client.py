@@ -32,7 +32,7 @@ class Client:
     """A `ChatModel` that finds out what its server refuses, and remembers it.
 
     With no `model`, it takes the first that the server lists. `max_tokens` is the ceiling for
-    every request, and roomy because reasoning spends it too.
+    every request, and roomy because reasoning spends it too. `key_name` says where the key is set.
     """
 
     def __init__(
@@ -41,6 +41,7 @@ class Client:
         model: str = "",
         *,
         api_key: str | None = None,
+        key_name: str = "",
         temperature: float | None = None,
         max_tokens: int = 4096,
         takes_grammar: bool = False,
@@ -53,7 +54,7 @@ class Client:
         self._base = _parsed(base_url)
         self._chat_url = self._url("chat/completions")
         self._is_local = _is_loopback(self._base.host)
-        self._secret = Secret(api_key)
+        self._secret, self._key_name = Secret(api_key), key_name
         self._max_tokens = max_tokens
         self._settings = {} if temperature is None else {"temperature": temperature}
         self._settings |= extra_body or {}
@@ -124,7 +125,8 @@ class Client:
                 error = self._error(refusal.kind(request), refusal.words)
                 wait = self._learn(refusal, request, fixes, pause)
             except Unusable as unusable:
-                error, wait = self._error(unusable.kind), None
+                error = self._error(unusable.kind)
+                wait = pause if unusable.kind == "cut_off" else None
             except (httpx.RequestError, ssl.SSLError) as fault:  # httpx lets the second through.
                 error = self._error("unreachable", str(fault))
                 nobody_there = self._is_local and isinstance(fault, httpx.ConnectError)
@@ -149,7 +151,7 @@ class Client:
         kind = refusal.kind(request)
         if kind == "no_tools":
             self._takes_tools = False
-        if kind == "refused" and (fix := fix_for(refusal.reason, request)):
+        if kind in ("refused", "server") and (fix := fix_for(refusal.reason, request)):
             fixes.append(fix)
             return 0.0
         return max(pause, refusal.wait) if kind in ("busy", "server") else None
@@ -199,7 +201,9 @@ class Client:
 
     def _error(self, kind: Failure, detail: str = "") -> ModelError:
         sentence = SENTENCES[kind].format(host=self._base.netloc.decode())
-        return ModelError(sentence, kind, self._secret.mask(detail)[:LONGEST_DETAIL])
+        return ModelError(
+            sentence, kind, self._secret.mask(detail)[:LONGEST_DETAIL], self._key_name
+        )
 
 
 def _parsed(base_url: str) -> httpx.URL:

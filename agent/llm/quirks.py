@@ -45,6 +45,7 @@ QUIRKS: list[tuple[str, Fix]] = [
     ("temperature", _without("temperature")),
     ("stream_options|include_usage", _without("stream_options")),
     ("enable_thinking.*(false|stream)", _with(enable_thinking=False)),
+    ("reasoning_effort.*none", _with(reasoning_effort="none")),
     ("only supports? stream", _with(stream=True)),
     ("system role|role.{1,30}system|developer instruction", _system_as_user),
     (

@@ -23,19 +23,24 @@ SENTENCES: dict[Failure, str] = {
     "refused": "{host} refused the request; check the model's name and settings.",
     "server": "{host} failed while answering; try again or use another server.",
     "garbled": "{host} sent something that is not a chat completion; check the base URL.",
+    "cut_off": "The answer from {host} broke off; try again.",
     "too_large": "{host} sent an answer past the size limit; lower the token limit.",
 }
 LONGEST_REASON = 4000
 
 # "Quota" alone proves nothing: Gemini uses the word for limits that clear in a minute.
-NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance)|exceeded_current_quota", re.I)
+NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance)|exceeded_current_quota|Arrearage", re.I)
+# DashScope gives its limit for one minute the code that OpenAI gives an empty account.
+THROTTLED = re.compile(r"allocated quota|#token-limit", re.I)
 ZHIPU_NO_CREDIT = "1113"
 BAD_KEY = re.compile(r"API.key.(not.valid|invalid)|(invalid|incorrect|a valid).API.key", re.I)
 NO_TOOLS = re.compile(
     r"not support (tool|function)|auto-tool-choice|UNSUPPORTED_OPENAI_PARAMS|--jinja", re.I
 )
 NAMES_TOOLS = re.compile(r"\btools\b|\b(tool|function)[ -](use|calling|calls)\b", re.I)
-OTHER_FAULT = re.compile(r"tool_choice|tool_use_failed|context (length|window|size)", re.I)
+OTHER_FAULT = re.compile(
+    r"tool_choice|tool_use_failed|reasoning_effort|context (length|window|size)", re.I
+)
 
 
 class Refusal(Exception):
@@ -54,6 +59,8 @@ class Refusal(Exception):
     def kind(self, request: Json) -> Failure:
         if self.status in (401, 403) or BAD_KEY.search(self.reason):
             return "key"
+        if self.status == 429 and THROTTLED.search(self.reason):
+            return "busy"
         if self.status == 402 or self.code == ZHIPU_NO_CREDIT or NO_CREDIT.search(self.reason):
             return "credit"
         if self.status in (400, 404, 422, 500, 501) and self._is_about_tools(request):

@@ -13,6 +13,7 @@ from agent.llm.chat import Json
 from agent.llm.refusals import Refusal
 
 MAX_RESPONSE_BYTES = 16 * 2**20
+DONE = object()
 REASONING_TEXTS = ("reasoning_content", "reasoning")
 
 
@@ -30,6 +31,7 @@ async def documents(response: httpx.Response) -> AsyncIterator[Any]:
         if line.startswith((b"data:", b"error:")):
             data = line.partition(b":")[2].strip()
             if data == b"[DONE]":
+                yield DONE
                 return
             if data:
                 yield _checked(data, response, failed=line.startswith(b"error:"))
@@ -94,9 +96,10 @@ class Assembly:
         self._by_index: dict[int | None, _Call] = {}
         self._usage: Json = {}
         self._finish_reason = ""
-        self._answered = self._streamed = False
+        self._answered = self._streamed = self._done = False
 
     def add(self, document: Any) -> None:
+        self._done |= document is DONE
         self._usage = _part(document, "usage", dict) or self._usage
         for choice in _part(document, "choices", list)[:1]:
             self._finish_reason = _part(choice, "finish_reason", str) or self._finish_reason
@@ -109,6 +112,10 @@ class Assembly:
         """The fields of the finished `Completion`."""
         if not self._answered:
             raise Unusable("garbled")
+        if self._streamed and not (
+            self._finish_reason or self._done
+        ):  # Servers omit one, not both.
+            raise Unusable("cut_off")
         echo: Json = {name: "".join(pieces) for name, pieces in self._reasoning.items()}
         spent = _part(self._usage, "completion_tokens", int)
         cut_off = self._is_cut_off(out_of_tokens=bool(max_tokens and spent >= max_tokens))

@@ -24,7 +24,10 @@ def with_call(answer: Answer, call: TracedCall, request: Request) -> Answer:
         for name, given in ((tool.name, arguments), (call.ran, call.used))
     )
     safe = {name: showable(name, value, request.said, catalog) for name, value in written.items()}
-    shown = spell(tool.name, as_arguments(safe) if tool is SEARCH else arguments, registry)
+    if tool is SEARCH:
+        cleared = as_arguments(safe)
+        arguments = {name: cleared[name] for name in arguments if name in cleared}
+    shown = spell(tool.name, arguments, registry)
     settled = [name for name in LIMITS if written.get(name) != used.get(name)]
     if tool is SEARCH and call.ran == SEARCH.name:
         final = answer.filters.stated()

@@ -59,7 +59,7 @@ def _slots(reading: Reading) -> Iterator[list[Limits]]:
         if left := {name: v for name, v in finding.limits.items() if name not in taken}:
             yield roles(finding, reading) if left == finding.limits else [left]
         taken |= finding.limits.keys()
-    yield [{name: value for name, value in reading.carried.items() if name not in taken}]
+    yield from ([{name: value}] for name, value in reading.carried.items() if name not in taken)
 
 
 def roles(finding: Finding, reading: Reading) -> list[Limits]:

@@ -25,7 +25,6 @@ from agent.music.replies import language_of
 from agent.music.tools import TOOL_FOR, Question, Request, chosen_tracks, registry
 from agent.music.visit import Visit
 from agent.tools import Confirmation
-from agent.tools.menu import any_call
 from agent.trace import CallProtocol
 from catalog_data import Catalog, Filters
 from catalog_data.wording import Language
@@ -71,7 +70,6 @@ async def recommend(
         context=request,
         ending=ending,
         menu=menu_for(reading) if reading else (),
-        grammars=[any_call(registry)] if model.takes_grammar and not reading else (),
         reconciler=AsRequested(reading, visit.catalog) if reading else None,
         write_up=lambda results: write_up(language, any(r.value.tracks for r in results)),
         on_text=on_text,

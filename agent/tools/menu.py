@@ -6,7 +6,7 @@ offers less: whole calls made of those values, so the model cannot make one up.
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from agent.tools.registry import Registry
@@ -35,25 +35,28 @@ def calls_on_offer(offers: Iterable[Offer], registry: Registry) -> list[str]:
     calls = (
         spell(offer.tool, arguments, registry)
         for offer in offers
-        for arguments in islice(_combinations(offer.slots), MOST_CALLS)
+        for arguments in islice(_combinations(offer, registry), MOST_CALLS)
     )
     return list(dict.fromkeys(calls))
 
 
-def _combinations(slots: Sequence[Sequence[Arguments]]) -> Iterator[Arguments]:
+def _combinations(offer: Offer, registry: Registry) -> Iterator[Arguments]:
+    """A value has one place in the call whatever its role, or a model that only wanted to begin
+    with another value would be forced into the wrong role for this one."""
+    place = list(registry[offer.tool].schema["properties"]).index
+    slots = sorted(offer.slots, key=lambda roles: min(map(place, chain(*roles)), default=0))
     for roles in product(*slots):
-        pairs = [pair for role in roles for pair in role.items()]
+        pairs = [(name, role[name]) for role in roles for name in sorted(role, key=place)]
         if len(arguments := dict(pairs)) == len(pairs):  # No argument is given twice.
             yield arguments
 
 
 def spell(tool: str, arguments: Mapping[str, Any], registry: Registry) -> str:
-    """A call as `name(argument="text", other=12)`, in the schema's order and the fewest tokens."""
+    """A call as `name(argument="text", other=12)`, in the fewest tokens."""
     fields = registry[tool].schema["properties"]
     written = (
-        f"{name}={json.dumps(_shortest(arguments[name], field), ensure_ascii=False)}"
-        for name, field in fields.items()
-        if arguments.get(name) is not None
+        f"{name}={json.dumps(_shortest(value, fields[name]), ensure_ascii=False)}"
+        for name, value in arguments.items()
     )
     return f"{tool}({', '.join(written)})"
 

@@ -293,3 +293,26 @@ async def test_a_fix_that_did_not_help_is_forgotten():
     assert (await failure(model)).kind == "refused"
     await model.client.complete(HELLO)
     assert model.requests[-1] == model.requests[0]
+
+
+async def test_a_stream_that_ends_with_no_finish_is_a_failure():
+    chunk = json.dumps({"choices": [{"delta": {"content": "1. Glass"}}]})
+    model = ScriptedModel(httpx.Response(200, text=f"data: {chunk}\n\n"))
+
+    with pytest.raises(ModelError, match="broke off"):
+        await model.client.complete([{"role": "user", "content": "?"}], on_text=len)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        refuses(429, "Allocated quota exceeded", code="insufficient_quota"),
+        refuses(400, "Function tools need reasoning_effort to be 'none'."),
+    ],
+)
+async def test_a_refusal_that_only_looks_final_keeps_the_tools(refusal):
+    model = ScriptedModel(refusal, says("Hello."))
+
+    done = await model.client.complete([{"role": "user", "content": "?"}], tools=[{}])
+
+    assert (done.content, "tools" in model.requests[1]) == ("Hello.", True)

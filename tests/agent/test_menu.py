@@ -41,16 +41,16 @@ MENU = [Offer("fares", [[{"most": 90.0}, {}], either("Oslo"), either("Lima")]), 
 
 def test_each_value_takes_one_role_and_no_argument_is_given_twice():
     assert calls_on_offer(MENU, registry) == [
-        'fares(origin="Lima", to="Oslo", most=90)',
+        'fares(to="Oslo", origin="Lima", most=90)',
+        'fares(to="Oslo", origin="Lima")',
         'fares(origin="Oslo", to="Lima", most=90)',
-        'fares(origin="Lima", to="Oslo")',
         'fares(origin="Oslo", to="Lima")',
         "goodbye()",
     ]
 
 
 def test_a_list_of_one_is_written_bare_only_where_the_schema_allows():
-    assert spell("fares", {"via": ["A"], "to": ["B"]}, registry) == 'fares(to="B", via=["A"])'
+    assert spell("fares", {"via": ["A"], "to": ["B"]}, registry) == 'fares(via=["A"], to="B")'
 
 
 @given(st.text(st.characters(codec="utf-8"), max_size=20), st.integers(0, 10**9))

@@ -1,6 +1,8 @@
 """The embedded path for real, on the smallest SmolLM2."""
 
 import asyncio
+import json
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -9,25 +11,15 @@ import httpx
 import psutil
 import pytest
 
-from agent.llm.embedded import EmbeddedError, EmbeddedServer, fetch_model
+from agent.llm.embedded import EmbeddedServer
 from agent.music.visit import Visit
 from catalog_data import open_catalog
 from truetrack.contrast.arms import answer
 from truetrack.models import load_models
 from truetrack.settings import Settings
 
-SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+POLICY = "OMP_WAIT_POLICY"
 REQUEST = "电子摇滚，BPM 120-150，年度预算 3000 元"
-
-
-@pytest.fixture(scope="module")
-def gguf():
-    try:
-        return fetch_model(SMALLEST)
-    except EmbeddedError as error:
-        if error.kind not in ("download", "name"):
-            raise
-        pytest.skip(f"the hub cannot be reached: {error}")
 
 
 @pytest.fixture
@@ -59,12 +51,29 @@ async def test_both_sides_answer_the_demo_request(model):
 
     limits = {"styles": ["Electronic Rock"], "bpm_min": 120, "bpm_max": 150, "budget": 3000}
     assert (sealed.status, sealed.filters.stated()) == ("tracks", limits)
-    # A model this small may first choose a reply, and be sent back.
-    assert [(call.name, call.error) for call in sealed.trace[-1].calls] == [
-        ("search_catalog", None)
-    ]
+    assert sealed.trace[0].sent[-1]["content"].startswith(REQUEST)
+    assert json.dumps(sealed.call, ensure_ascii=False) in sealed.trace[0].menu
     assert {claim.verdict for claim in sealed.claims} == {"ok"}
     assert (prose.status, bool(prose.text)) == ("prose", True)
+
+
+async def test_a_real_server_whose_model_writes_no_call_gives_one_under_a_json_schema(gguf):
+    with EmbeddedServer(gguf, context_tokens=4096) as server:
+        settings = Settings(
+            base_url=server.base_url, api_key=server.api_key, max_tokens=150, temperature=0
+        )
+        given = await answer("sealed", "Some jazz", Visit(open_catalog()), load_models(settings)[0])
+
+    assert (given.status, given.filters.styles) == ("tracks", ["Jazz"])
+    assert [turn.protocol for turn in given.trace][:2] == ["native", "json"]
+
+
+@pytest.mark.parametrize(("own", "used"), [({}, "passive"), ({POLICY: "active"}, "active")])
+def test_threads_wait_without_spinning_unless_the_user_chose(gguf, monkeypatch, own, used):
+    monkeypatch.setattr(os, "environ", {k: v for k, v in os.environ.items() if k != POLICY} | own)
+
+    with EmbeddedServer(gguf):
+        assert [server.environ()[POLICY] for server in servers()] == [used]
 
 
 async def test_a_model_that_dies_is_started_again_and_the_visitor_is_told(model):

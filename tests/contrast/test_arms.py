@@ -5,7 +5,7 @@ import pytest
 
 from agent.music.visit import Visit
 from catalog_data import Filters, open_catalog
-from tests.scripted import ScriptedModel, calls, says
+from tests.scripted import ScriptedModel, calls, refuses, says
 from truetrack.contrast.arms import answer, judge
 from truetrack.models import load_models
 from truetrack.settings import Settings
@@ -96,3 +96,16 @@ async def test_each_model_is_sent_its_own_key_only(monkeypatch):
 
     assert first.headers[0]["Authorization"] == "Bearer sk-first-key"
     assert "Authorization" not in second.headers[0]
+
+
+async def test_a_failing_server_lights_the_lamp_and_advice_names_its_own_key():
+    server = ScriptedModel(refuses(401, "revoked on Friday"), calls(style="Jazz"))
+    with server.served() as url:
+        _, model = load_models(Settings(models=[{"base_url": url, "model": "scripted"}]))
+        failed = await answer("sealed", "jazz", Visit(open_catalog()), model)
+        phase = model.state.phase
+        await answer("sealed", "jazz", Visit(open_catalog()), model)
+
+    assert "TRUETRACK_MODELS[0].api_key" in failed.text
+    assert (failed.detail, "Friday" in failed.model_dump_json()) == ("revoked on Friday", False)
+    assert (phase, model.state.phase) == ("failed", "ready")

@@ -362,10 +362,9 @@ async def test_true_cannot_be_corrected_to_1_as_the_menu_stays_the_same(visit):
     assert (answer.filters, answer.settled) == (Filters(**RIGHT), [])
 
 
-@pytest.mark.parametrize("prompt", ["menu", "unaided"])
-def test_the_examples_give_arguments_in_the_order_that_the_grammar_allows(prompt):
+def test_the_unaided_examples_give_arguments_in_the_order_that_the_grammar_allows():
     signatures = registry.signatures()
-    for _, written in PROMPTS[prompt]["examples"]:
+    for _, written in PROMPTS["unaided"]["examples"]:
         [call], _ = read_text(written, signatures)
 
         assert list(call.arguments) == [k for k in signatures[call.name] if k in call.arguments]

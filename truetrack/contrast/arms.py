@@ -151,10 +151,13 @@ async def answer(
         try:
             async with model.turn(job, on_place) as chat:
                 given = await respond(model, chat)
+            model.note(failed=given.interrupted)
             if (seconds := model.recorded_seconds(job)) is not None:
                 given = given.model_copy(update={"seconds": seconds})
         except Unavailable as error:
-            given = Answer.saying("error", language, in_both(error.reason), interrupted=True)
+            given = Answer.saying(
+                "error", language, in_both(error.reason), interrupted=True, detail=error.detail
+            )
     if limits is None:
         limits = given.filters if sealed else stated
     return Judged(

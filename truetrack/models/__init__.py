@@ -10,7 +10,12 @@ __all__ = ["Job", "Model", "State", "Unavailable", "load_models"]
 
 def load_models(settings: Settings) -> list[Model]:
     """The default model first. Nothing is downloaded or started until `Model.start`."""
+    further = enumerate(settings.models)
+    endpoints = {
+        "TRUETRACK_API_KEY": settings,
+        **{f"TRUETRACK_MODELS[{n}].api_key": e for n, e in further},
+    }
     return [
-        (HostedModel if endpoint.base_url else EmbeddedModel)(endpoint, settings)
-        for endpoint in (settings, *settings.models)
+        HostedModel(each, settings, key_name) if each.base_url else EmbeddedModel(each, settings)
+        for key_name, each in endpoints.items()
     ]

@@ -1,29 +1,30 @@
 """What the arms, the page and the command line need of any model."""
 
-import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal
 
 from agent.llm import ChatModel
 from catalog_data import Catalog
-from catalog_data.wording import Language
+from catalog_data.wording import Language, Wording
 
-_REASONS = tomllib.loads(files(__package__).joinpath("reasons.toml").read_text("utf-8"))
+_REASONS = Wording(Path(__file__).with_name("reasons.toml"))
 
 
 class Unavailable(Exception):
     """The model cannot answer now. `kind` is a key of reasons.toml."""
 
-    def __init__(self, kind: str, english: str | None = None) -> None:
-        super().__init__(english or _REASONS[kind]["en"])
+    def __init__(self, kind: str, detail: str = "") -> None:
+        super().__init__(detail or _REASONS.say("en", kind))
         self.kind = kind
+        self.detail = detail
+        """In English, and for the owner alone: it may name a path."""
 
     def reason(self, language: Language) -> str:
-        return str(self if language == "en" else _REASONS[self.kind][language])
+        return _REASONS.say(language, self.kind)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,9 @@ class Model(ABC):
     def recorded_seconds(self, job: Job) -> float | None:
         """How long `job` took when it was recorded."""
         return None
+
+    def note(self, *, failed: bool) -> None:  # noqa: B027
+        """Hear whether the server failed the latest answer."""
 
     def start(self, catalog: Catalog | None = None) -> None:  # noqa: B027
         """Get ready in the background, with the prompt for `catalog` warm. Call again to retry."""

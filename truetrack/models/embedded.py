@@ -9,7 +9,13 @@ from pathlib import PurePath
 
 from agent.errors import ModelError
 from agent.llm import ChatModel
-from agent.llm.embedded import DEFAULT_MODEL, EmbeddedError, EmbeddedServer, fetch_model
+from agent.llm.embedded import (
+    DEFAULT_MODELS,
+    EmbeddedError,
+    EmbeddedServer,
+    default_model,
+    fetch_model,
+)
 from agent.music.recommend import warm
 from catalog_data import Catalog
 from truetrack.models.base import Job, Model, State, Unavailable
@@ -21,12 +27,16 @@ MAX_TOKENS = 400  # Unless the owner sets a limit: a small model can repeat itse
 MAX_DEATHS, DEATHS_WITHIN_SECONDS = 3, 120
 
 
+def _short_name(source: str) -> str:
+    return PurePath(source).name.removesuffix(".gguf")
+
+
 class EmbeddedModel(Model):
     small = queues = True
 
     def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
-        self._source = endpoint.model or DEFAULT_MODEL
-        self.name = PurePath(self._source).name.removesuffix(".gguf")
+        self._source = endpoint.model
+        self.name = _short_name(self._source or DEFAULT_MODELS[0])
         self.protocol, self.timeout = settings.protocol, settings.timeout
         self.state = State("starting")
         chosen = "max_tokens" in settings.model_fields_set
@@ -87,14 +97,16 @@ class EmbeddedModel(Model):
             failure = Unavailable(error.kind, str(error))
         except Exception as error:  # Whoever waits for the model would otherwise wait for ever.
             failure = Unavailable(
-                "load", f"{self.name} could not be started ({error}); check --model."
+                "name", f"{self.name} could not be started ({error}); check --model."
             )
         self.state = State("failed", failure=failure)
 
     def _serve(self, catalog: Catalog | None) -> None:
         """Run one server until it ends."""
         first = self.state.phase != "restarting"
-        file = fetch_model(self._source, lambda *step: setattr(self, "state", State(*step)))
+        source = self._source or default_model()
+        self.name = _short_name(source)
+        file = fetch_model(source, lambda *step: setattr(self, "state", State(*step)))
         if first:
             self.state = State("warming")
         with EmbeddedServer(file) as self._server:

@@ -5,7 +5,6 @@ import os
 import sys
 
 SLOTS = 2
-SLOT_TOKENS = 2048
 
 
 def main() -> None:
@@ -22,7 +21,7 @@ def main() -> None:
     params.cors_origins = "localhost"  # By default any web page may call it.
     params.ui = params.endpoint_slots = False
 
-    params.n_parallel, params.n_ctx = SLOTS, SLOTS * SLOT_TOKENS
+    params.n_parallel, params.n_ctx = SLOTS, SLOTS * order["tokens"]
     params.slot_save_path = order["cache"] + os.sep
     params.cache_idle_slots = False  # Else a slot's warm prompt moves out when the other is used.
     params.cache_ram_mib = 1024  # For prompts that left their slot. The default is 8192.

@@ -3,9 +3,11 @@
 import errno
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +16,12 @@ from platformdirs import user_cache_path
 
 from agent.llm.embedded.errors import EmbeddedError
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODELS = (
+    "Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+)
+"""The better one first: it reads Chinese, and is a third of the download."""
+SPLIT = re.compile(r"-\d{5}-of-\d{5}\.gguf$", re.IGNORECASE)
 SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 Progress = Callable[[Literal["downloading", "converting"], int, int], None]
@@ -25,11 +32,54 @@ def model_cache() -> Path:
     return Path(os.environ.get("TRUETRACK_CACHE") or user_cache_path("truetrack"), "models")
 
 
-def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None) -> Path:
+def default_model() -> str:
+    """The first of the default models that is on this machine, else the first on the hub."""
+    return next(filter(_is_cached, DEFAULT_MODELS), None) or next(
+        filter(_is_served, DEFAULT_MODELS), DEFAULT_MODELS[0]
+    )
+
+
+def _is_cached(name: str) -> bool:
+    if _target(name).exists():
+        return True
+    from huggingface_hub import try_to_load_from_cache  # Where a Space preloads it.
+
+    return isinstance(try_to_load_from_cache(*_weights(name)), str)
+
+
+def _is_served(name: str) -> bool:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    try:
+        get_hf_file_metadata(hf_hub_url(*_weights(name)))
+    except Exception as error:  # A bad connection is no reason to settle for the lesser model.
+        return not _is_refusal(error)
+    return True
+
+
+def _weights(name: str) -> tuple[str, str]:
+    """The repository, and the large file in it."""
+    owner, repo, *file = name.split("/")
+    return f"{owner}/{repo}", "/".join(file) or SOURCE_FILES[-1]
+
+
+def _target(name: str) -> Path:
+    is_gguf = name.lower().endswith(".gguf")
+    return model_cache() / (name.replace("/", "--") + ("" if is_gguf else ".Q4_0.gguf"))
+
+
+def fetch_model(name: str | None = None, progress: Progress = lambda *_: None) -> Path:
     """Return the GGUF for a file's path, `owner/repo/file.gguf` or a SmolLM2 `owner/repo`.
 
     Once the file is cached, the network is never touched.
     """
+    if not find_spec("xllamacpp"):  # Said before the download, not after.
+        raise EmbeddedError(
+            "engine",
+            "The embedded model needs xllamacpp, which has no build for this system: run a model "
+            "in Ollama or at a provider and give --base-url, or use --arm rules.",
+        )
+    name = name or default_model()
     if (file := Path(name).expanduser()).is_file():
         return file
     parts = name.split("/")
@@ -42,24 +92,29 @@ def fetch_model(name: str = DEFAULT_MODEL, progress: Progress = lambda *_: None)
             f"There is no model file {name}: give --model a GGUF file or owner/repo/file.gguf "
             "from the hub, or add --base-url if a server has this model.",
         )
-    cache = model_cache()
-    target = cache / ("--".join(parts) + ("" if is_gguf else ".Q4_0.gguf"))
+    if SPLIT.search(name):
+        raise EmbeddedError(
+            "split",
+            f"{name} is one part of a split GGUF: choose a model that is one file, or download "
+            "all the parts to one folder and give --model the first.",
+        )
+    cache, target = model_cache(), _target(name)
     if target.exists():
         return target
-    repo, sources = "/".join(parts[:2]), target.with_suffix(".download")
+    (repo, weights), sources = _weights(name), target.with_suffix(".download")
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if target.exists():  # Another process held the lock and did the work.
                 return target
             if is_gguf:
-                return _download(repo, "/".join(parts[2:]), target, progress)
+                return _download(repo, weights, target, progress)
             from agent.llm.embedded.convert import check_config, convert  # numpy is slow to load
 
             files = {}
             for source in SOURCE_FILES:
                 # The size that is announced must be that of the weights, not of a first small file.
-                told = progress if source.endswith(".safetensors") else lambda *_: None
+                told = progress if source == weights else lambda *_: None
                 files[source] = _download(repo, source, sources / source, told)
                 check_config(files["config.json"])  # Refuse before the gigabytes, not after.
             convert(files, target, partial(progress, "converting"))
@@ -119,7 +174,13 @@ def _download(repo: str, filename: str, target: Path, progress: Progress) -> Pat
     return unfinished.replace(target)
 
 
+def _is_refusal(error: Exception) -> bool:
+    return getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404)
+
+
 def _explain(error: Exception, name: str, cache: Path) -> EmbeddedError:
+    from huggingface_hub.errors import OfflineModeIsEnabled
+
     code = getattr(error, "errno", None)
     if code in (errno.ENOSPC, errno.EDQUOT):
         return EmbeddedError(
@@ -131,7 +192,13 @@ def _explain(error: Exception, name: str, cache: Path) -> EmbeddedError:
         return EmbeddedError(
             "disk", f"{cache} cannot be written to: set TRUETRACK_CACHE to a folder that can."
         )
-    if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
+    if isinstance(error, OfflineModeIsEnabled):
+        return EmbeddedError(
+            "offline",
+            f"{name} is not on this machine, and HF_HUB_OFFLINE forbids the download: unset it "
+            "for one start, give --model a GGUF file, or use --base-url.",
+        )
+    if _is_refusal(error):
         return EmbeddedError(
             "name",
             f"The hub does not offer {name}: check the name (a GGUF is owner/repo/file.gguf), "

@@ -1,6 +1,7 @@
 """llama.cpp's server in a child process: in ours, it could be neither stopped nor survived."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -15,13 +16,13 @@ from agent.llm import Client
 from agent.llm.embedded import child
 from agent.llm.embedded.choosing import ChoosingClient
 from agent.llm.embedded.errors import EmbeddedError
-from agent.llm.embedded.fetch import model_cache
+from agent.llm.embedded.fetch import SPLIT, model_cache
 
 
 class EmbeddedServer:
     """Serves a GGUF file on loopback, behind a key, until closed or until this process ends."""
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, context_tokens: int = 2048) -> None:
         self.name = model.stem.rpartition("--")[2]
         stat = model.stat()
         self._saved_prompt = f"{self.name}.{stat.st_size}-{stat.st_mtime_ns}.prompt"
@@ -32,18 +33,31 @@ class EmbeddedServer:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             encoding="utf-8",
+            # Threads that spin while they wait make it 20 times slower beside any busy program.
+            env={"OMP_WAIT_POLICY": "passive", **os.environ},
             # Ctrl-C would crash the child; outside the terminal's group it never hears one.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self._process.stdin and self._process.stdout
         # Through the pipe, since other users can read a command line.
-        order = {"model": str(model), "key": self.api_key, "cache": str(model_cache())}
+        order = {
+            "model": str(model),
+            "key": self.api_key,
+            "cache": str(model_cache()),
+            "tokens": context_tokens,
+        }
         print(json.dumps(order), file=self._process.stdin, flush=True)
         with self._process.stdout as output:
             address = output.readline().strip()
         if not address.startswith("http"):
             self.close()
+            if SPLIT.search(model.name):
+                raise EmbeddedError(
+                    "split",
+                    f"{model.name} is one part of a split GGUF: put all the parts in one folder "
+                    "and give --model the first.",
+                )
             raise EmbeddedError(
                 "load",
                 f"{model.name} could not be loaded: check that it is a whole GGUF file, and that "
@@ -58,7 +72,8 @@ class EmbeddedServer:
             self.name,
             api_key=self.api_key,
             takes_grammar=True,
-            extra_body={"id_slot": slot},
+            # A template that opens a thought would put the call inside it.
+            extra_body={"id_slot": slot, "chat_template_kwargs": {"enable_thinking": False}},
             **{"temperature": 0.0, **options},
         )
 
