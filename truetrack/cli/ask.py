@@ -16,6 +16,7 @@ from truetrack.cli.audit import show_audit
 from truetrack.cli.startup import ready_model
 from truetrack.contrast.arms import ARMS, Judged, answer
 from truetrack.files import save
+from truetrack.lookups import Json
 
 
 def run(options: Namespace) -> bool:
@@ -47,7 +48,7 @@ def run(options: Namespace) -> bool:
                     break
             return said[-1]
 
-        def answer_line(line: inputs.BatchLine) -> output.Json:
+        def answer_line(line: inputs.BatchLine) -> Json:
             line.refuse_stray_limits('say it in "text"')
             texts = [*line.get("history", list, []), line.get("text", str)]
             if not all(isinstance(text, str) for text in texts):
