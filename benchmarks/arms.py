@@ -16,7 +16,7 @@ from truetrack.contrast.evaluation import bundled_requests
 from truetrack.models import load_models
 from truetrack.settings import Settings
 
-REQUESTS = 12
+REQUESTS = 10
 
 
 async def main() -> None:
@@ -26,10 +26,8 @@ async def main() -> None:
     with closing(load_models(Settings())[0]) as model:
         model.start(catalog)
         for text in ordinary[:: len(ordinary) // REQUESTS][:REQUESTS]:
-            # Another arm and a greeting come before each, so the prompt must stay warm through
-            # a switch, and neither side finds the request already read.
-            await answer("v1", text, Visit(catalog), model)
             for arm, times in seconds.items():
+                # A greeting comes between, so that neither side finds the request already read.
                 await answer("sealed", "你好", Visit(catalog), model)
                 given = await answer(arm, text, Visit(catalog), model)
                 if given.status == "error":

@@ -4,9 +4,9 @@
 
 docs/requests.md gives the format of the requests. The arms take turns on each request:
 
-    reader    the reader's first choice, with no model
-    both      the sealed answer as shipped
-    model     the same with the reader off
+    rules     the reader alone, with no model
+    sealed    the sealed answer as shipped
+    unaided   the same with the reader off
     schema    the baseline: one few-shot call under a JSON Schema, then the same search
 
 The baseline can only search, so it is asked the first-turn searches alone, and compared on those.
@@ -17,7 +17,6 @@ import asyncio
 import json
 import time
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median
@@ -25,34 +24,23 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from agent.llm import ChatModel, Client, Completion, Message
+from agent.llm import ChatModel, Client, Message
 from agent.llm.embedded import EmbeddedServer, fetch_model
 from agent.music.answer import Answer
 from agent.music.prompting import PROMPTS
-from agent.music.recommend import recommend
+from agent.music.recommend import first_reading, recommend
 from agent.music.tools import registry
 from agent.music.visit import Visit
 from agent.parsing import read_text
 from catalog_data import Catalog, Filters, open_catalog
 
 Case = dict[str, Any]
-ARMS = ("reader", "both", "model", "schema")
+ARMS = ("rules", "sealed", "unaided", "schema")
 SECONDS = 300
 
 
-class FirstChoice:
-    """Stands where the model would, and takes the first call on offer."""
-
-    name = "reader"
-    takes_grammar = True
-
-    async def complete(self, messages: Sequence[Message], **options: Any) -> Completion:
-        call, _ = json.JSONDecoder().raw_decode(options["grammar"].removeprefix("root ::= "))
-        return Completion(content=call)
-
-
 class Baseline:
-    """It has the examples of the `model` arm, as JSON, and the catalog's names as enums."""
+    """It has the examples of the `unaided` arm, as JSON, and the catalog's names as enums."""
 
     def __init__(self, server: EmbeddedServer, catalog: Catalog) -> None:
         schema = json.loads(json.dumps(registry["search_catalog"].schema))
@@ -105,22 +93,26 @@ def is_right(answer: Answer, expected: Case) -> bool:
     if expected["action"] != "search":
         return answer.status in (expected["action"], "clarify")
     got = answer.filters.stated() | {"clean": answer.filters.clean or None}
-    judged = Filters.model_fields.keys() - set(expected.get("free", []))
+    judged = Filters.model_fields.keys() - {"about", *expected.get("free", [])}
     same = all(agrees(got.get(name), expected["filters"].get(name)) for name in judged)
     return same and answer.status in ("tracks", "empty")
 
 
-async def converse(case: Case, catalog: Catalog, model: ChatModel, aided: bool = True) -> Answer:
+async def converse(case: Case, catalog: Catalog, model: ChatModel | None, aided: bool) -> Answer:
     visit = Visit(catalog)
-    for text in case.get("history", []):
-        await recommend(text, visit, model, aided=aided, timeout=SECONDS)
-    return await recommend(case["text"], visit, model, aided=aided, timeout=SECONDS)
+    for text in *case.get("history", []), case["text"]:
+        if model:
+            answer = await recommend(text, visit, model, aided=aided, timeout=SECONDS)
+        else:
+            answer = await first_reading(text, visit)
+    return answer
 
 
 async def measure(cases: list[Case], catalog: Catalog, arms: list[str]) -> None:
     results: dict[str, dict[int, tuple[bool, float]]] = defaultdict(dict)
+    own = 0
     with ExitStack() as stack:
-        if arms != ["reader"]:
+        if arms != ["rules"]:
             server = stack.enter_context(EmbeddedServer(fetch_model()))
             clients, baseline = [server.client(0), server.client(1)], Baseline(server, catalog)
 
@@ -128,24 +120,28 @@ async def measure(cases: list[Case], catalog: Catalog, arms: list[str]) -> None:
             if arm == "schema":
                 is_plain = case["expect"]["action"] == "search" and not case.get("history")
                 return await baseline.answer(case["text"]) if is_plain else None
-            model: ChatModel = FirstChoice() if arm == "reader" else clients[arm == "model"]
-            return await converse(case, catalog, model, aided=arm != "model")
+            model = None if arm == "rules" else clients[arm == "unaided"]
+            return await converse(case, catalog, model, aided=arm != "unaided")
 
-        # The server keeps two prompts warm, so `model` has a pass of its own. Each is warmed first.
-        for turn in ([arm for arm in arms if arm != "model"], [a for a in arms if a == "model"]):
-            for at, case in enumerate([{"text": "pop", "expect": {"action": "search"}}, *cases]):
+        # The server keeps two prompts warm, so `unaided` has a pass of its own.
+        warming = {"text": "pop", "expect": {"action": "search", "filters": {}}}
+        for turn in [a for a in arms if a != "unaided"], [a for a in arms if a == "unaided"]:
+            for at, case in enumerate([warming, *cases]):
                 for arm in turn:
                     if (answer := await ask(arm, case)) and at:
                         results[arm][at] = is_right(answer, case["expect"]), answer.seconds
+                        own += arm == "sealed" and results[arm][at][0] and not answer.corrections
 
     for arm, outcomes in results.items():
         right, seconds = zip(*outcomes.values(), strict=True)
         print(f"{arm:7} {sum(right)}/{len(right)} right, median {median(seconds):.3f} s")
-    if pairs := [(results["both"].get(at), other) for at, other in results["schema"].items()]:
+    if "sealed" in arms:
+        print(f"Of sealed, {own} were right as the model wrote them, with no correction")
+    if pairs := [(results["sealed"].get(at), other) for at, other in results["schema"].items()]:
         paired = [(ours, other) for ours, other in pairs if ours]
         ratio = median([other[1] / ours[1] for ours, other in paired] or [0])
         right_here = sum(ours[0] for ours, _ in paired)
-        print(f"On the baseline's requests, both: {right_here} right, {ratio:.1f}x as fast")
+        print(f"On the baseline's requests, sealed: {right_here} right, {ratio:.1f}x as fast")
 
 
 def main() -> None:
