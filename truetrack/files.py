@@ -3,13 +3,12 @@
 import os
 import shutil
 from pathlib import Path
-from uuid import uuid4
 
 
 def save(path: Path, content: str | bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves the old one whole."""
     target = path.resolve()  # Write through a link, and do not replace it.
-    draft = target.with_name(f".{uuid4().hex}.part")
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
     try:
         if target.exists():
             target.open("ab").close()  # A rename would replace even a read-only file.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from agent.music import replies
 from catalog_data import LIMITS, Catalog, Filters, SearchResult
 from catalog_data.limits import as_list
+from catalog_data.wording import Language
 
 if TYPE_CHECKING:
     from truetrack.contrast.auditor import Audit
@@ -14,13 +15,17 @@ Json = dict[str, Any]
 MOST_NAMES = 100
 
 
-def search(catalog: Catalog, filters: Filters) -> Json:
-    return search_report(catalog, filters, catalog.search(filters))
+def search(catalog: Catalog, filters: Filters, language: Language | None = None) -> Json:
+    return search_report(catalog, catalog.search(filters), language or language_of(filters))
 
 
-def search_report(catalog: Catalog, asked: Filters, result: SearchResult) -> Json:
-    own_words = (asked.styles, asked.moods, asked.instruments, asked.about)
-    language = replies.language_of(" ".join(w for words in own_words for w in as_list(words) or []))
+def language_of(asked: Filters) -> Language:
+    """Going by the user's own words, before the catalog respells them."""
+    own = asked.styles, asked.moods, asked.instruments, asked.about
+    return replies.language_of(" ".join(word for words in own for word in as_list(words) or []))
+
+
+def search_report(catalog: Catalog, result: SearchResult, language: Language) -> Json:
     return {
         "status": "tracks" if result.tracks else "empty",
         "text": replies.describe(result, catalog, language),

@@ -14,7 +14,7 @@ def run(options: Namespace) -> bool:
         lines = inputs.batch_lines(options)
         return output.run_batch(lines, lambda line: lookups.search(catalog, line.filters(filters)))
     result = catalog.search(filters)
-    report = lookups.search_report(catalog, filters, result)
+    report = lookups.search_report(catalog, result, lookups.language_of(filters))
     if options.json:
         output.emit(report)
     else:
