@@ -1,7 +1,9 @@
 """A catalog that has been read: all that the rest of the program may ask of it."""
 
+import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from catalog_data.database import Database, literal, literals
 from catalog_data.fields import FIELDS
@@ -18,6 +20,11 @@ from catalog_data.search.suggestions import Adviser, falls_short
 from catalog_data.track import Track
 from catalog_data.vocabulary import Ensemble, Vocabulary
 from catalog_data.wording import Language
+
+if TYPE_CHECKING:
+    from catalog_data.ranking.ranker import Ranker
+
+_LONGEST_HINT = 1000
 
 _PROBLEMS_OF_A_KIND = 1000
 
@@ -46,6 +53,8 @@ class Catalog:
         self._known: dict[str, int] = facts["known"]
         self._database = database
         self._on_close = on_close
+        self._ranking: Ranker | None = None
+        self._lock = threading.Lock()
         self._matcher = Matcher(database, self.index)
         self._vocabularies = {
             "styles": Vocabulary(self.styles, STYLES),
@@ -109,18 +118,26 @@ class Catalog:
         """
         filters = self.resolve(filters)
         limits = self._limits(filters)
-        search = Search(self._database, self._matcher, keep, skip)
-        matches, tracks = search.tracks(limits)
+        liked = self.get([filters.like]) if filters.like else []
+        text = ", ".join(filter(None, [filters.about, hint.strip()[:_LONGEST_HINT]]))
+        fit = self._ranker().fit(text, liked, limits) if text or filters.like else None
+        search = Search(self._database, self._matcher, keep, {*skip, *(t.id for t in liked)}, fit)
+        matches, chosen, is_shortened = search.choose(limits)
+        tracks = search.tracks(limits, chosen)
         seconds = total(track.duration_s for track in tracks)
         missing = self._missing(limits, matches)
+        if filters.like and not liked:
+            missing["like"] = [filters.like]
         nearest = [
             style for name in missing.get("styles", []) for style in self.nearest_styles(name)
         ]
         nearest = [style for style in dict.fromkeys(nearest) if style not in limits["styles"]]
         suggestions: list[Suggestion] = []
         joint_changes: list[Suggestion] = []
-        if falls_short(limits, len(tracks), len(keep), seconds):
-            adviser = Adviser(search, filters, limits, len(tracks))
+        adviser = Adviser(search, filters, limits, len(tracks))
+        if is_shortened:
+            suggestions = adviser.budget_that_suits()
+        elif falls_short(limits, len(tracks), len(keep), seconds):
             lacks_style = "styles" in missing and missing["styles"] == limits["styles"]
             suggestions = adviser.single_changes(nearest if lacks_style else [])
             if not (tracks or suggestions or missing):
@@ -138,12 +155,22 @@ class Catalog:
             ],
             missing=missing,
             nearest_styles=nearest,
+            ranked_by=fit.ranked_by if fit else None,
+            weak=bool(fit and chosen and fit.is_weak([each.row for each in chosen], tracks)),
+            shortened=is_shortened,
             more_may_fit=search.more_may_fit(limits, len(tracks)),
             unknown_bpm=self._left_out_as_unknown(limits, "bpm"),
             unknown_price=self._left_out_as_unknown(limits, "price"),
             suggestions=suggestions,
             joint_changes=joint_changes,
         )
+
+    def _ranker(self) -> "Ranker":
+        from catalog_data.ranking.ranker import Ranker  # Only a ranked search pays for numpy.
+
+        with self._lock:
+            self._ranking = self._ranking or Ranker(self._database, self._vocabularies)
+            return self._ranking
 
     def sample(self, filters: Filters, limit: int) -> list[Track]:
         """A spread of the tracks that meet the limits alone, the same every time."""

@@ -41,7 +41,7 @@ class SearchResult(BaseModel):
     """For each filter, the names that the catalog lacks."""
     nearest_styles: list[str] = []
     ranked_by: Literal["meaning", "words"] | None = None
-    """How a description or a likeness was matched, if there was one."""
+    """How a description was matched, if there was one: "words" while the encoder is not at hand."""
     weak: bool = False
     """Nothing inside the limits matches the description well."""
     shortened: bool = False

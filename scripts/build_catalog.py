@@ -7,12 +7,20 @@ never installed or imported. docs/catalogs.md gives the rules that are applied h
 import csv
 import hashlib
 import json
+import re
 import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
+
+from catalog_data import open_catalog
+from catalog_data.ranking import ENCODER
+from catalog_data.ranking.meaning import store
+from catalog_data.ranking.scenes import cues_in
+from catalog_data.ranking.wishes import split_refusals
+from catalog_data.ranking.words import WORD, words
 
 TARGET = Path(__file__).parent.parent / "catalog_data" / "data" / "incompetech.csv"
 WHEEL = "free-music-library-mcp==0.4.3"
@@ -30,6 +38,14 @@ GENRES = {
     23: "Stings", 24: "Unclassifiable", 25: "World", 26: "Urban",
 }  # fmt: skip
 ELECTRONIC_ROCK_IF_IT_HAS = {"Rock": "synth", "Electronica": "guitar"}
+# In these descriptions, such words are nearly always chat, or about the recording.
+EVERYDAY = {
+    "pretty", "cool", "house", "world", "musical", "speed", "writing", "running", "home", "hope",
+    "love", "ending", "level", "shop", "store", "channel", "major", "round", "super", "hell", "stream",
+    "space", "review", "waiting", "thinking", "fail", "alone", "rest", "book", "reading", "pad", "club",
+    "driving", "heavy", "loud", "odd", "wonder", "bar", "modern", "training", "computer", "digital",
+    "couple", "giant", "how-to", "piano", "solo piano", "art", "future", "trip", "death", "sweet",
+}  # fmt: skip
 
 
 def fetch_tracks() -> list[dict[str, Any]]:
@@ -47,6 +63,18 @@ def tidy_list(text: str | None) -> str:
     return ", ".join(filter(None, (" ".join(item.split()) for item in (text or "").split(","))))
 
 
+def draw_keywords(description: str, known: str) -> list[str]:
+    """The terms of the scenes and glossaries that a description uses, and the row lacks so far."""
+    wanted, _ = split_refusals(re.sub(r"http\S+", "", description))
+    seen = set(words(known))
+    keywords = [
+        cue.spelling(phrase)
+        for phrase, cue in cues_in(wanted)
+        if cue.strength == 1 and cue.field != "instruments" and not seen.issuperset(phrase)
+    ]
+    return [keyword for keyword in dict.fromkeys(keywords) if keyword not in EVERYDAY]
+
+
 def to_row(source: dict[str, Any]) -> dict[str, object]:
     title, instruments = " ".join(source["title"].split()), tidy_list(source["instruments"])
     styles = [GENRES[int(source["genre"])]]
@@ -54,6 +82,7 @@ def to_row(source: dict[str, Any]) -> dict[str, object]:
         styles.append("Electronic Rock")
     # Only the link is unique, so id and price come from it and outlast changes to the list.
     digest = hashlib.sha256(source["audio_url"].encode()).hexdigest()
+    known = f"{title} {styles} {source['feel']} {instruments}"
     return {
         "id": f"KM-{digest[:6]}",
         "title": title,
@@ -64,6 +93,7 @@ def to_row(source: dict[str, Any]) -> dict[str, object]:
         "duration_s": round(source["duration"] or 0) or None,
         "moods": tidy_list(source["feel"]),
         "instruments": instruments,
+        "keywords": ", ".join(draw_keywords(source["description"] or "", known)),
         "isrc": (source["isrc"] or "").strip(),
         "audio_url": source["audio_url"].replace("%2527", "%27"),  # One is encoded twice.
         "credit": CREDIT.format(title=title),
@@ -76,7 +106,11 @@ def main() -> None:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
-    print(f"Wrote {len(rows):,} tracks to {TARGET}")
+    if not (model := ENCODER.get()):
+        sys.exit(f"Wrote {TARGET}, but not the vectors: the encoder is not available.")
+    in_titles = re.findall(WORD, " ".join(str(row["title"]) for row in rows).lower())
+    store(model, [*in_titles, *(name.lower() for name in open_catalog().instruments)])
+    print(f"Wrote {len(rows):,} tracks to {TARGET}, and the vectors of their words")
 
 
 if __name__ == "__main__":

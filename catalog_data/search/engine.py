@@ -1,22 +1,41 @@
 """One search: the places that are open on a list, and the tracks that fill them."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from catalog_data.database import Database, literals
 from catalog_data.filters import DEFAULT_COUNT, MAX_COUNT
 from catalog_data.search.lists import affordable, choose_list, one_of_each_song
 from catalog_data.search.matching import Candidate, Limits, Matcher, price_of, price_units
-from catalog_data.search.sets import SetGoal, choose_set, may_hold_more
+from catalog_data.search.sets import CLOSE_SECONDS, SetGoal, choose_set, may_hold_more
 from catalog_data.track import Track
+
+if TYPE_CHECKING:
+    from catalog_data.ranking.fit import Fit
+
+_USUAL_SECONDS = 180
+
+
+class Choice(NamedTuple):
+    matches: int
+    chosen: list[Candidate]
+    is_shortened: bool = False
+    """The budget would pay for more tracks, but only for ones that do not suit."""
 
 
 class Search:
     """Fills a list under any limits, around the tracks to `keep` and without those to `skip`."""
 
     def __init__(
-        self, database: Database, matcher: Matcher, keep: Sequence[Track], skip: Collection[str]
+        self,
+        database: Database,
+        matcher: Matcher,
+        keep: Sequence[Track],
+        skip: Collection[str],
+        fit: "Fit | None" = None,
     ) -> None:
+        self._fit = fit
         self._database = database
         self.matcher = matcher
         self.keep = keep
@@ -31,16 +50,48 @@ class Search:
                 self._songs.add(song)
                 self._artists += [artist] * (track_id in kept)
 
-    def tracks(self, limits: Limits) -> tuple[int, list[Track]]:
-        """The count of matches, and the list: kept tracks first, but a set in order of tempo."""
-        matches, chosen = self.choose(limits)
+    def tracks(self, limits: Limits, chosen: Sequence[Candidate]) -> list[Track]:
+        """The list: kept tracks first, but a set in order of tempo."""
         found = self._database.tracks_at([candidate.row for candidate in chosen])
         tracks = [*self.keep, *(found[candidate.row] for candidate in chosen)]
+        if fit := self._fit:
+            tracks = [track.model_copy(update={"why": fit.why(track)}) for track in tracks]
         if "total_minutes" in limits:
             tracks.sort(key=lambda track: track.bpm or math.inf)
-        return matches, tracks
+        return tracks
 
-    def choose(self, limits: Limits) -> tuple[int, list[Candidate]]:
+    def choose(self, limits: Limits) -> Choice:
+        """Choose among the tracks that suit, and look further only if those fall short."""
+        places, seconds = self._places(limits), self.seconds(limits)
+        if not (self._fit and places):
+            return Choice(*self._choose(limits))
+        inside = self.matcher.rows(limits)
+        # What suits does not depend on what the budget leaves.
+        free = {name: value for name, value in limits.items() if name != "budget"}
+        rivals = self.matcher.rows(free) if "budget" in limits else inside
+        needed = places if seconds is None else min(places, math.ceil(seconds / _USUAL_SECONDS))
+        suited, ranked = self._fit.rank(inside, rivals, max(needed, 1), len(self._skip))
+        _, best = self._choose(limits, suited)
+        if self._is_whole(limits, best):
+            return Choice(len(inside), best)
+        _, chosen = self._choose(limits, ranked)
+        if not self._is_whole(limits, chosen) and len(ranked) < len(inside):
+            chosen = max(chosen, self._choose(limits)[1], key=len)
+        if best and seconds is None and "budget" in limits and len(chosen) > len(best):
+            return Choice(len(inside), best, is_shortened=True)
+        return Choice(len(inside), best if seconds is None and len(best) >= len(chosen) else chosen)
+
+    def _is_whole(self, limits: Limits, chosen: Sequence[Candidate]) -> bool:
+        seconds = self.seconds(limits)
+        is_full = len(chosen) == self._places(limits)
+        if seconds is None:
+            return is_full
+        gap = abs(sum(candidate.seconds for candidate in chosen) - seconds)
+        return gap <= CLOSE_SECONDS and (is_full or "count" not in limits)
+
+    def _choose(
+        self, limits: Limits, ranked: Mapping[int, float] | None = None
+    ) -> tuple[int, list[Candidate]]:
         places, budget, seconds = self._places(limits), self._budget(limits), self.seconds(limits)
         if not places:
             return self.matcher.count(limits), []
@@ -49,7 +100,7 @@ class Search:
             # The best fits, and with a budget the cheapest, and the best at a fair share of it.
             if budget is not None:
                 orders += ["price", f"price > {price_of(budget) / places}"]
-            matches, pool = self._candidates(limits, orders, places)
+            matches, pool = self._candidates(limits, orders, places, ranked)
             return matches, choose_list(pool, places, budget, self._artists)
         goal = self._goal(limits)
         uneven = f"abs(duration_s - {seconds / places})"
@@ -58,7 +109,7 @@ class Search:
             orders.append("price / duration_s")
         if budget is not None and goal.wants_most:
             orders += ["price", f"price + {uneven} * {price_of(budget) / max(seconds, 1)}"]
-        matches, pool = self._candidates(limits, orders, max(places, 40))
+        matches, pool = self._candidates(limits, orders, max(places, 40), ranked)
         chosen = choose_set(pool, goal)
         if not (chosen or self.keep):  # Every match is far too long. "Nothing fits" is untrue.
             chosen = sorted(pool, key=lambda candidate: candidate.seconds)[:1]
@@ -113,11 +164,15 @@ class Search:
         return price_units(limits["budget"]) - self.spent if "budget" in limits else None
 
     def _candidates(
-        self, limits: Limits, orders: list[str], places: int
+        self,
+        limits: Limits,
+        orders: list[str],
+        places: int,
+        ranked: Mapping[int, float] | None = None,
     ) -> tuple[int, list[Candidate]]:
         each, songs = 2 * places + 20, set() if "title" in limits else self._songs
         while True:
-            matches, found = self.matcher.candidates(limits, self._skip, orders, each)
+            matches, found = self.matcher.candidates(limits, self._skip, orders, each, ranked)
             fresh = [candidate for candidate in found if candidate.song not in songs]
             # Where songs are listed many times over, the first few rows are too few songs.
             repeats = len(found) - len({candidate.song for candidate in fresh})

@@ -41,7 +41,7 @@ def choose_list(
     slack = None if budget is None else budget - sum(candidate.cost for candidate in reserve)
     share = max((budget or 0) / len(reserve), 1)
 
-    def demerit(candidate: Candidate) -> tuple[int, float, Candidate]:
+    def demerit(candidate: Candidate) -> tuple[float, float, Candidate]:
         dearness = 0 if budget is None else max(candidate.cost / share - 1, 0)
         return candidate.misfit // INEXACT, candidate.misfit + _DEARNESS * dearness, candidate
 

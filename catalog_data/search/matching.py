@@ -1,13 +1,16 @@
 """The tracks that meet the limits, found in SQL."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from catalog_data.database import Database, literal, literals
 from catalog_data.filters import LIMITS
 from catalog_data.glossary import fold
 from catalog_data.index import NameIndex
 from catalog_data.limits import Titled, as_list
+
+if TYPE_CHECKING:
+    from catalog_data.ranking.postings import Rows
 
 Limits = Mapping[str, Any]
 """The filters that apply to this catalog, by name, with names in its spelling."""
@@ -27,7 +30,7 @@ def price_of(units: int) -> float:
 class Candidate(NamedTuple):
     """As much of a track as choosing needs. Sorted, candidates come best fit first."""
 
-    misfit: int
+    misfit: float
     shuffle: int
     row: int
     cost: int
@@ -57,12 +60,25 @@ class Matcher:
         rows = self._database.rows(f"SELECT DISTINCT {column} FROM tracks WHERE {where} ORDER BY 1")
         return [value for (value,) in rows]
 
+    def rows(self, limits: Limits) -> "Rows":
+        sql = f"SELECT rowid::INTEGER AS row FROM tracks WHERE {self.where(limits)}"
+        rows: Rows = self._database.arrays(sql)["row"]
+        return rows
+
     def candidates(
-        self, limits: Limits, skip: Collection[str], orders: Sequence[str], each: int
+        self,
+        limits: Limits,
+        skip: Collection[str],
+        orders: Sequence[str],
+        each: int,
+        ranked: Mapping[int, float] | None = None,
     ) -> tuple[int, list[Candidate]]:
-        """In one scan, the count of matches and the first few of them in each of some orders."""
+        """In one scan, the count of matches and the first few of them in each of some orders.
+
+        `ranked` is the only rows to consider, each with how poorly it suits a description.
+        """
         # Whoever names a title wants to see every version of it.
-        song = "rowid" if "title" in limits else "song"
+        song = "tracks.rowid" if "title" in limits else "song"
         columns = "misfit, shuffle, row, price, duration_s, artist_hash, song"
         unseen = f"WHERE id NOT IN {literals(skip)}" if skip else ""
         firsts = " UNION ALL ".join(
@@ -70,11 +86,16 @@ class Matcher:
             f" ORDER BY {order}, misfit, shuffle, row LIMIT {each})"
             for order in orders
         )
+        misfit, source = _off_tempo(limits), "tracks"
+        if ranked is not None:
+            listed = f"unnest({list(ranked)}::INTEGER[]), unnest({list(ranked.values())}::FLOAT[])"
+            source += f" JOIN (SELECT {listed}) AS ranked(place, unsuited) ON place = tracks.rowid"
+            misfit = "unsuited" if "title" in limits else f"unsuited + {_REPEATED_TUNE}"
         rows = self._database.rows(f"""
             WITH matches AS MATERIALIZED (
-                SELECT {_misfit(limits)} AS misfit, shuffle, rowid AS row, price, duration_s,
-                    artist_hash, {song} AS song {", id" if skip else ""}
-                FROM tracks WHERE {self.where(limits)}
+                SELECT {_inexactness(limits)} + {misfit} AS misfit, shuffle, tracks.rowid AS row,
+                    price, duration_s, artist_hash, {song} AS song {", id" if skip else ""}
+                FROM {source} WHERE {self.where(limits)}
             )
             {firsts} UNION ALL SELECT -1, 0, count(*), 0, 0, 0, 0 FROM matches
         """)
@@ -88,9 +109,17 @@ class Matcher:
 INEXACT = 1000
 """What each step away from the very name that was asked for adds to a misfit."""
 
+# Versions of one tune suit a description alike, and would fill a list: "Rag - Slow", "Rag (Fast)",
+# "Rag No. 2". Each one after the best gives way.
+_VERSION = (
+    r"\s+[-–:]\s.*|\s*[(\[（].*|\s+(no\.? ?|part |pt\.? ?|v)?([0-9]|[ivx]{1,3}|one|two|three)\b.*"
+)
+_REPEATED_TUNE = f"""4 * least(3, row_number() OVER (
+    PARTITION BY artist_hash, regexp_replace(lower(title), '{_VERSION}', '') ORDER BY unsuited, line
+) - 1)"""
 
-def _misfit(limits: Limits) -> str:
-    """SQL for how poorly a match fits: an inexact name, then tenths of the way to a tempo limit."""
+
+def _inexactness(limits: Limits) -> str:
     parts = []
     for name, value in limits.items():
         if isinstance(limit := LIMITS[name], Titled) and not limit.excludes:
@@ -98,7 +127,12 @@ def _misfit(limits: Limits) -> str:
             keys = ", ".join(literal(fold(each)) for each in as_list(value))
             parts.append(f"({limit.field} NOT IN ({spelled}))::INTEGER * {INEXACT}")
             parts.append(f"({limit.field}_key NOT IN ({keys}))::INTEGER * {2 * INEXACT}")
-    if "bpm_min" in limits and "bpm_max" in limits:
-        low, high = limits["bpm_min"], limits["bpm_max"]
-        parts.append(f"abs(2 * tempo - {low + high}) * 10 // {max(high - low, 1)}")
     return " + ".join(parts) or "0"
+
+
+def _off_tempo(limits: Limits) -> str:
+    """Tenths of the way from the middle of a range of tempos to its end."""
+    if "bpm_min" not in limits or "bpm_max" not in limits:
+        return "0"
+    low, high = limits["bpm_min"], limits["bpm_max"]
+    return f"abs(2 * tempo - {low + high}) * 10 // {max(high - low, 1)}"

@@ -16,7 +16,7 @@ _LAST_TRACKS = 10
 _SEARCHED = 80
 _MOST_STEPS = 5000
 """Of length, in the exact search. Only a set of very long tracks takes steps of over a second."""
-_CLOSE_SECONDS = 30
+CLOSE_SECONDS = 30
 _THRIFT = (0, 0.04, 0.12, 0.3, 0.7)
 """How much price counts against fit, in each attempt."""
 _MOST_THRIFT = 0.997  # Not 1: tracks of one price would then be ordered by length alone.
@@ -32,7 +32,7 @@ class SetGoal(NamedTuple):
     def shortfall(self, tracks: Sequence[Candidate]) -> tuple[float, int, float]:
         """Length matters first, then the count, then the last few seconds."""
         gap = round(abs(_length(tracks) - self.seconds))
-        return max(gap, _CLOSE_SECONDS), (self.most - len(tracks)) * self.wants_most, gap
+        return max(gap, CLOSE_SECONDS), (self.most - len(tracks)) * self.wants_most, gap
 
     def after(self, tracks: Sequence[Candidate]) -> "SetGoal":
         return self._replace(
@@ -46,10 +46,10 @@ def choose_set(candidates: Sequence[Candidate], goal: SetGoal) -> list[Candidate
     """The thriftiest set shows what can be had. Take the best-fitting one that is as good."""
     by_fit = _varied(sorted(one_of_each_song(sorted(candidates, key=lambda c: c.cost / c.seconds))))
     best = _fill(_ordered(by_fit, goal, _MOST_THRIFT), goal)
-    if goal.budget == math.inf or goal.shortfall(best)[0] > _CLOSE_SECONDS:
+    if goal.budget == math.inf or goal.shortfall(best)[0] > CLOSE_SECONDS:
         return best
     # Lengths are searched in whole seconds, so fractions can add up to one or two.
-    as_good = max(goal.shortfall(best), (_CLOSE_SECONDS, 0, 2))
+    as_good = max(goal.shortfall(best), (CLOSE_SECONDS, 0, 2))
     attempts = (_fill(_ordered(by_fit, goal, thrift), goal) for thrift in _THRIFT)
     return next((tracks for tracks in attempts if goal.shortfall(tracks) <= as_good), best)
 
@@ -61,7 +61,7 @@ def may_hold_more(candidates: Sequence[Candidate], goal: SetGoal, held: int) -> 
     return (
         held < min(goal.most, len(cheapest))
         and _cost(cheapest) <= goal.budget
-        and _length(shortest) <= goal.seconds + _CLOSE_SECONDS
+        and _length(shortest) <= goal.seconds + CLOSE_SECONDS
     )
 
 
@@ -129,7 +129,7 @@ def _complete(rest: Sequence[Candidate], goal: SetGoal, known_gap: float) -> lis
     """A knapsack: keep the cheapest way to each count and length, until one is what is wanted."""
     import numpy as np  # Slow to load, and only a set needs it.
 
-    longest = min(goal.seconds + max(known_gap, _CLOSE_SECONDS), _length(rest))
+    longest = min(goal.seconds + max(known_gap, CLOSE_SECONDS), _length(rest))
     if longest <= 0:
         return []
     step = math.ceil(longest / _MOST_STEPS)
@@ -148,7 +148,7 @@ def _complete(rest: Sequence[Candidate], goal: SetGoal, known_gap: float) -> lis
             break
     counts, lengths = np.nonzero(costs <= max(budget, 0))
     gaps = abs(lengths - wanted) * step
-    best = np.lexsort((gaps, -counts * goal.wants_most, np.maximum(gaps, _CLOSE_SECONDS)))[0]
+    best = np.lexsort((gaps, -counts * goal.wants_most, np.maximum(gaps, CLOSE_SECONDS)))[0]
     count, length, chosen = counts[best], lengths[best], []
     for track, steps, is_cheaper in reversed(tried):
         if count and length >= steps and is_cheaper[count - 1, length - steps]:

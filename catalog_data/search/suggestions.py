@@ -55,6 +55,12 @@ class Adviser:
             if s.tracks > self._listed or (s.tracks and "total_minutes" in self._limits)
         ]
 
+    def budget_that_suits(self) -> list[Suggestion]:
+        """For a list that was left short of misfits: what the tracks that suit best would cost."""
+        chosen = self._search.choose({**self._limits, "budget": MAX_MONEY}).chosen
+        cost = price_of(self._search.spent + sum(candidate.cost for candidate in chosen))
+        return [s for s in self._tried([_Change("budget", cost)]) if s.tracks > self._listed]
+
     def joint_changes(self) -> list[Suggestion]:
         """The fewest limits that must give together, each by as little as it can."""
         for size in 2, 3:
@@ -111,7 +117,7 @@ class Adviser:
     def _tried(self, changes: Sequence[_Change]) -> Iterable[Suggestion]:
         if any(name == "budget" and (value or 0) > MAX_MONEY for name, value in changes):
             return []
-        _, chosen = self._search.choose(_changed(self._limits, *changes))
+        chosen = self._search.choose(_changed(self._limits, *changes)).chosen
         tracks = len(self._search.keep) + len(chosen)
         filters = self._filters.changed(**dict(changes))
         return [
