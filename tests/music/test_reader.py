@@ -1,30 +1,75 @@
-"""The reader, with a stand-in that takes its first choice. The requests are model-labelled."""
+"""The request reader, and the answers that it gives alone. The cases are model-labelled."""
 
 import json
+import re
+from contextlib import closing
 
 import pytest
-from agent.music.grammar import calls_on_offer
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.music.menu import readers_call
 from agent.music.reader import read
 from agent.music.reader.lexicon import cue_table
-from agent.music.recommend import recommend, stated_limits
+from agent.music.recommend import first_reading, stated_limits
 from agent.music.tools import registry
 from agent.music.visit import Visit
-from agent.parsing import read_text
-from benchmarks.understanding import FirstChoice, converse, is_right
-from catalog_data import Filters
+from benchmarks.understanding import agrees
+from catalog_data import Filters, open_catalog
 from tests.music.conftest import HERE
 
-CASES = [json.loads(line) for line in (HERE / "requests.jsonl").read_text("utf-8").splitlines()]
+CASES = [
+    pytest.param(json.loads(line), id=f"{name}-{number}")
+    for name in ("requests", "conversations")
+    for number, line in enumerate((HERE / f"{name}.jsonl").read_text("utf-8").splitlines(), 1)
+]
 
 
-@pytest.mark.parametrize("case", CASES, ids=[str(line) for line in range(1, len(CASES) + 1)])
-async def test_a_request_becomes_its_filters(case, catalog):
-    answer = await converse(case, catalog, FirstChoice())
+@pytest.fixture(scope="module")
+def catalogs(catalog):
+    with closing(open_catalog(HERE / "library.csv", private=True)) as library:
+        yield {"catalog": catalog, "library": library, "bundled": open_catalog()}
 
-    assert is_right(answer, case["expect"]), (case, answer.status, answer.filters.stated())
+
+def converse(case, catalog):
+    """The reading of a case's last message, with the first three rows on the shortlist."""
+    in_force, shown = Filters(), []
+    for text in case.get("history", []):
+        reading = read(text, catalog, in_force, shown)
+        in_force = Filters.model_validate(reading.likeliest()).changed(about=reading.about)
+        shown = catalog.search(in_force.changed(about=None, like=None)).tracks
+    return read(case["text"], catalog, in_force, shown, shown[:3]), shown
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_request_is_read_as_labelled(case, catalogs):
+    catalog, expected = catalogs[case.get("catalog", "catalog")], case["expect"]
+
+    reading, shown = converse(case, catalog)
+
+    filters = Filters.model_validate(reading.likeliest())
+    asks_back = reading.intent == "reply" or reading.clash or reading.foreign_sum
+    match expected["action"]:
+        case "chat" | "clarify":
+            assert asks_back or filters.conflicts()
+        case "no_tracks":
+            assert asks_back or not catalog.sample(filters, 1)
+        case "search":
+            got = filters.stated() | {"like": filters.like and catalog.get([filters.like])[0].title}
+            judged = {*got, *expected["filters"]} - {"about", *expected.get("free", [])}
+            assert reading.intent == "search" or reading.more
+            assert not asks_back
+            assert all(agrees(got.get(name), expected["filters"].get(name)) for name in judged), got
+        case name:
+            assert reading.action.name == name
+            assert (
+                name in ("more", "show_shortlist") or reading.action.positions == expected["rows"]
+            )
+    if "like_row" in expected:
+        assert filters.like == shown[expected["like_row"] - 1].id
+    ignored = [*reading.ignored, *(figure.words for figure in reading.spare)]
+    for key, words in ("about", [reading.about]), ("ignored", ignored), ("absent", reading.absent):
+        assert re.search(expected.get(key, ""), " | ".join(words), re.I)
 
 
 def test_an_english_request_finds_styles_that_are_named_in_chinese(visit_to):
@@ -57,34 +102,60 @@ def test_a_sum_is_in_the_currency_of_the_catalog(visit_to):
 
 
 async def test_what_was_guessed_or_passed_over_is_said(visit):
-    answer = await recommend("slow 70s jazz for room 412, no sad stuff", visit, FirstChoice())
+    answer = await first_reading("slow jazz in 7/8, no live versions", visit)
 
     assert answer.filters == Filters(styles=["Jazz"], bpm_max=90)
-    assert (answer.assumed, answer.unused) == (["bpm_max"], ["412"])
-    assert "Assumed from your words: at most 90 BPM." in answer.text
-    assert "no filter for it: “70s”, “no sad”." in answer.text
-    assert "Not used as a limit: “412”." in answer.text
+    assert (answer.assumed, answer.unused) == (["bpm_max"], ["no live versions", "7", "8"])
+    assert "no live versions" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [("jazz for a heist scene", True), ("no jazz", True), ("jazz makes my skin crawl", False)],
+)
+def test_a_style_is_plain_only_among_words_that_are_understood(catalog, text, plain):
+    assert [finding.plain for finding in read(text, catalog).findings] == [plain]
+
+
+@pytest.mark.parametrize(
+    ("text", "gloss"),
+    [
+        (
+            "电子摇滚，BPM 120-150，年度预算三千元",
+            "Electronic Rock, BPM 120 - 150, a year budget 3000 yuan",
+        ),
+        ("婚礼用的爵士，不要人声", "wedding Jazz, no vocal"),
+        ("jazz, no vocals", ""),
+    ],
+)
+def test_the_gloss_translates_the_words_of_a_chinese_request(catalog, text, gloss):
+    assert read(text, catalog).gloss == gloss
+
+
+@pytest.mark.parametrize(("text", "warns"), [("jazz, no budget", True), ("no budget, free", False)])
+def test_no_budget_is_flagged_unless_free_tracks_are_asked_for(catalog, text, warns):
+    assert read(text, catalog).no_budget is warns
 
 
 async def test_cheaper_gives_a_cheaper_list_under_a_roomy_budget(visit):
-    first = await recommend("jazz, budget 50000", visit, FirstChoice())
-    second = await recommend("便宜一点", visit, FirstChoice())
+    first = await first_reading("jazz, budget 50000", visit)
+    second = await first_reading("便宜一点", visit)
 
     assert 0 < second.total_price < first.total_price
     assert second.assumed == ["budget"]
 
 
 async def test_faster_moves_both_ends_of_the_tempo(visit):
-    await recommend("jazz, 80 to 100 bpm", visit, FirstChoice())
+    await first_reading("jazz, 80 to 100 bpm", visit)
 
-    answer = await recommend("a bit faster", visit, FirstChoice())
+    answer = await first_reading("a bit faster", visit)
 
     assert (answer.filters.bpm_min, answer.filters.bpm_max) == (95, 115)
 
 
 async def test_a_question_back_keeps_the_limits_that_were_clear(visit):
-    asked = await recommend("jazz, 90-110 bpm, €200 a year", visit, FirstChoice())
-    answer = await recommend("1500 yuan", visit, FirstChoice())
+    asked = await first_reading("jazz, 90-110 bpm, €200 a year", visit)
+    answer = await first_reading("1500 yuan", visit)
 
     assert (asked.status, asked.tracks) == ("clarify", [])
     assert "“€200”" in asked.text
@@ -92,9 +163,9 @@ async def test_a_question_back_keeps_the_limits_that_were_clear(visit):
 
 
 async def test_starting_over_clears_the_limits_and_asks(visit):
-    await recommend("jazz, budget 900", visit, FirstChoice())
+    await first_reading("jazz, budget 900", visit)
 
-    answer = await recommend("start over", visit, FirstChoice())
+    answer = await first_reading("start over", visit)
 
     assert (answer.status, visit.filters) == ("clarify", Filters())
 
@@ -107,13 +178,10 @@ SOUP = st.lists(WORDS | PIECES | PIECES, min_size=1, max_size=12).map(" ".join)
 
 
 @given(text=SOUP | SOUP.map(lambda words: words.replace(" ", "")) | st.text(max_size=60))
-def test_any_text_offers_only_valid_calls(catalog, text):
+def test_any_text_gives_a_valid_call(catalog, text):
     before = Filters(styles=["Jazz"], bpm_min=990, budget=900, count=150, total_minutes=1400)
     for visit in Visit(catalog), Visit(catalog, before, catalog.sample(Filters(), 3)):
-        offered = calls_on_offer(read(text, catalog, visit.filters, visit.shown))
+        name, arguments = readers_call(read(text, catalog, visit.filters, visit.shown, visit.shown))
 
-        assert offered
-        for written in offered:
-            [call], _ = read_text(written, registry.signatures())
-            registry[call.name].validate(call.arguments)
+        registry[name].validate(arguments)
         assert isinstance(stated_limits(text, visit), Filters)

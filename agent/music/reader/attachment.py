@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from agent.music.reader.quantities import TEMPOS, UNITS, Quantity, gather
+from agent.music.reader.quantities import SCALES, TEMPOS, UNITS, Quantity, gather
 from agent.music.reader.tokens import Clause, Token
 
 _TAKES = {"scope": ("", "money", "length"), "period": ("", "money"), "currency": ("", "money")}
@@ -21,7 +21,10 @@ def quantities_of(clauses: list[Clause]) -> list[Quantity]:
             previous[-1].spread = quantities.pop(0).values[0]
         elif not quantities and clause.is_read:
             _lend(clause, previous, found[at + 1] if at + 1 < len(found) else [])
-    return [quantity for quantities in found for quantity in quantities]
+    every = [quantity for quantities in found for quantity in quantities]
+    for nudge, q in product((t for clause in clauses for t in clause if t.has("nudge")), every):
+        q.cues["nudged"] = SCALES[nudge.cues["nudge"]][0]  # "Too expensive, make it 200."
+    return every
 
 
 def _attach(clause: Clause, quantities: list[Quantity]) -> None:

@@ -1,122 +1,222 @@
-"""Titles and artists that are quoted, in the catalog, or famous."""
+"""Titles, artists and albums: those of the catalog, and those that only the wording marks."""
 
 import re
+from collections.abc import Iterator
 
-from agent.music.reader.lexicon import Cues
+from agent.music.reader.lexicon import cues_of
 from agent.music.reader.reading import Finding, Reading
-from agent.music.reader.tokens import Clause, Token, atoms_of, joined, relabel
-from agent.music.replies import CHINESE
-from catalog_data import Catalog
+from agent.music.reader.terms import revise
+from agent.music.reader.tokens import CHINESE, Clause, Token, atoms_of, joined, relabel, words_of
+from catalog_data import Catalog, Filters
 from catalog_data.glossary import fold
+from catalog_data.ranking.scenes import describes_music
 
 LONGEST_NAME = 10
+NAMES = ("title", "artist", "album")
 _QUOTED = re.compile(r"""《([^》]+)》|「([^」]+)」|“([^”]+)”|"([^"]+)"|(?<!\w)'(\w[^']*)'(?!\w)""")
+_NEVER_IN_A_NAME = (
+    *NAMES, "want", "purpose", "purpose_after", "by", "called", "lookup", "style", "edge", "bpm",
+    "similar", "owner", "music", "track", "currency", "vocals", "instrumental", "keep", "chat",
+    "setting", "session", "stop",
+)  # fmt: skip
 
 
-def mark_names(tokens: list[Token], text: str, catalog: Catalog) -> None:
-    """Relabel the spans that are names: quoted ones first, then the longest."""
+def mark_names(tokens: Clause, text: str, catalog: Catalog) -> None:
+    """Make one token of each name: quoted ones first, then the catalog's, the longest first."""
     atoms = atoms_of(text)
-    spans = [
-        (first.start(), last.end())
-        for at, first in enumerate(atoms)
-        for last in atoms[at : at + LONGEST_NAME]
-        if first[0][0].isalnum() and last[0][-1].isalnum()
-    ]
+    spans = [(a.start(), b.end()) for i, a in enumerate(atoms) for b in atoms[i : i + LONGEST_NAME]]
     quoted = [match.span(match.lastindex or 0) for match in _QUOTED.finditer(text)]
     candidates = {text[start:end] for start, end in spans + quoted}
     known = {key: {"title": found[0].title} for key, found in catalog.titled(candidates).items()}
-    for key, name in catalog.artists(
-        [*candidates, *(f"the {c}" for c in candidates if " " in c)]
-    ).items():
+    with_article = (f"the {words}" for words in candidates if " " in words)
+    for key, name in catalog.artists([*candidates, *with_article]).items():
         known[key] = known[fold(name.removeprefix("The "))] = {"artist": name}
+    # Punctuation is not part of a name, unless the catalog spells it so.
+    spans = [
+        (start, end)
+        for start, end in spans
+        if (names := known.get(fold(words := text[start:end])))
+        and ((words[0].isalnum() and words[-1].isalnum()) or words in names.values())
+    ]
     for start, end in quoted + sorted(spans, key=lambda span: span[0] - span[1]):
-        words, is_quoted = text[start:end], (start, end) in quoted
-        cues = known.get(fold(words), {})
-        if not cues and not is_quoted:
-            continue
+        words = text[start:end]
         within = Clause(token for token in tokens if token.start < end and token.end > start)
-        if not within or within.has("title", "artist"):
+        if not within or within.has(*NAMES):
             continue
-        if text[start - 1 : start] == "《":
-            cues = {"title": cues.get("title", words)}
-        elif is_quoted:
-            cues = cues or _quoted_name(words, within, tokens, catalog)
-        elif _stands_out(words, within, *cues.values()) or (
-            "artist" in cues and len(within) > 1 and " " in words
-        ):
-            cues = cues | ({"unquoted": ""} if "title" in cues else {})
-        else:
+        cues = known.get(fold(words), {})
+        if (start, end) in quoted:
+            outside = Clause(token for token in tokens if token not in within)
+            cues = cues or _quoted_name(words, within, outside, text[start - 1], catalog)
+        elif not _is_meant(words, within, tokens, *next(iter(cues.items()))):
             continue
         if cues:
             relabel(tokens, text, start, end, dict(cues))
     for token in tokens:
-        if token.has("famous", "famous_title"):
-            token.cues = {"artist" if token.has("famous") else "title": token.text}
+        if token.has("famous"):
+            token.cues = {token.cues["famous"]: token.text}
+    _mark_albums(tokens, text, catalog)
 
 
-def _quoted_name(words: str, within: Clause, tokens: list[Token], catalog: Catalog) -> Cues:
+def _quoted_name(
+    words: str, within: Clause, outside: Clause, quote: str, catalog: Catalog
+) -> dict[str, str]:
     """What a quotation that the catalog lacks is: quotes also mark a term, or somebody's remark."""
-    outside = Clause(token for token in tokens if token not in within)
     if outside.has("by") and catalog.artists_like(words):
         return {"artist": words}
-    if len(within) == 1 and within.has("style", "mood", "famous"):
-        return {}
+    is_a_term = len(within) == 1 and within.has("style", "mood", "famous")
     is_a_search = outside.has("style", "number") and not outside.has("called", "lookup", "by")
-    return {"title": words} if words.istitle() or not (is_a_search or within.is_read) else {}
+    is_a_title = not is_a_term and (words.istitle() or not (is_a_search or within.is_read))
+    return {"title": words} if quote == "《" or is_a_title else {}
 
 
-def _stands_out(words: str, tokens: Clause, name: str) -> bool:
-    """A big catalog has a title for every common phrase, so a match alone proves little."""
-    if len(fold(words)) < 2 or any(t.has("style", "mood") and t.text == words for t in tokens):
+def _is_meant(words: str, within: Clause, tokens: Clause, field: str, name: str) -> bool:
+    """A big catalog has a name for every common phrase, so a match alone proves little."""
+    before, after = tokens.beside(within[0], -1), tokens.beside(within[-1], 1)
+    if any(token.has("style", "mood", "instrument") and token.text == words for token in within):
         return False
-    as_spelled = words == name and words != words.lower() and " " in words
-    is_long = len(CHINESE.findall(words)) >= 4
-    return as_spelled or is_long or not tokens.is_read or tokens.has("famous", "famous_title")
+    if before.has("by", "called") or (
+        field == "title" and after.has("by") and not after.is_chinese
+    ):
+        return field == "artist" or not within.is_read or words == name
+    is_long = " " in words or len(CHINESE.findall(words)) >= 4
+    is_capitalised = words != words.lower() and (is_long or not before.has("edge"))
+    is_word = not within.is_read or within.has("famous")
+    if field == "artist":
+        is_part = not words.isascii() or not (before.unread or after.unread)
+        return is_long or (is_word and (is_capitalised or (is_part and not describes_music(words))))
+    if before.has("article", "setting", "session") or after.has("setting", "session", "music"):
+        return False
+    if is_capitalised and is_long:
+        return is_word or words == name
+    is_whole = is_word and len(fold(words)) > 1 and not (before.unread or after.unread)
+    if tokens.has("lookup", "similar") and (
+        is_capitalised or is_long or not describes_music(words)
+    ):
+        return is_whole and (is_capitalised or is_long or not tokens.has("style", "purpose"))
+    is_alone = len(tokens) == len(within) or is_long or is_capitalised
+    return is_whole and is_alone and not tokens.has("style") and not describes_music(words)
+
+
+def _mark_albums(tokens: Clause, text: str, catalog: Catalog) -> None:
+    """The longest run of words beside "album" or 专辑 that is an album's name."""
+    for word in [token for token in tokens if token.cues.get("topic") == "album"][:1]:
+        at, skip = tokens.index(word), ("sign", "stop", "called", "that")
+        start = tokens.index(first) if (first := tokens.beside(word, 1, skip)) in tokens else at
+        end = tokens.index(last) + 1 if (last := tokens.beside(word, -1, skip)) in tokens else at
+        for size in range(LONGEST_NAME // 2, 0, -1):
+            for run in tokens[start : start + size], tokens[max(end - size, 0) : end]:
+                if not run or word in run or Clause([run[0], run[-1]]).has("sign", "stop"):
+                    continue
+                words = words_of(text, run)
+                found = catalog.records("album") and catalog.sample(Filters(album=words), 1)
+                is_exact = found and fold(found[0].album or "") == fold(words)
+                if is_exact or (size == 1 and run[0].has("title")):
+                    relabel(tokens, text, run[0].start, run[-1].end, {"album": words})
+                    return
+
+
+def mark_strangers(tokens: Clause, text: str, catalog: Catalog) -> None:
+    """Unknown words that the wording makes a name, which the catalog may lack or have in full."""
+    for run in list(_runs(tokens)):
+        words = words_of(text, run)
+        if 1 < len(words) <= 40 and (field := _framed_as(run, words, tokens, catalog)):
+            held = (name for name in (field, *NAMES[::-1]) if _has(catalog, name, words))
+            cues = {next(held, field): words, "guessed": ""}
+            relabel(tokens, text, run[0].start, run[-1].end, cues)
+
+
+def _has(catalog: Catalog, field: str, words: str) -> bool:
+    return catalog.records(field) and bool(catalog.sample(Filters().changed(**{field: words}), 1))
+
+
+def _runs(tokens: Clause) -> Iterator[list[Token]]:
+    """Stretches around unknown words. A name may hold known ones: 毛不易, "Twenty One Pilots"."""
+    run: list[Token] = []
+    for token in [*tokens, tokens.at(-1)]:
+        is_capitalised = token.text[:1].isupper() and token.start > 0 and token.text != "I"
+        is_single = token.is_chinese and len(token.text) == 1 and not token.has("join")
+        fits = (is_capitalised or is_single) and not token.has(*_NEVER_IN_A_NAME)
+        if token.unread or fits or (is_capitalised and token.has("setting", "mood")):
+            run.append(token)
+            continue
+        while run and run[0].has("filler", "not", "counter", "also") and run[0].is_chinese:
+            run.pop(0)
+        while run and not run[-1].unread and run[-1].is_chinese:
+            run.pop()
+        if any(each.unread for each in run):
+            yield run
+        run = []
+
+
+def _framed_as(run: list[Token], words: str, tokens: Clause, catalog: Catalog) -> str | None:
+    """The kind of name that the words around a stretch say it is, if any."""
+    lead, after = tokens.beside(run[0], -1, ("filler",)), tokens.beside(run[-1], 1)
+    source = tokens.beside(lead, -1, ("filler",)) if lead in tokens else lead
+    if run[0].is_chinese:
+        is_proper = "surname" in cues_of(words[0]) and len(words) <= 3
+    else:  # A capital at the start of a sentence proves nothing by itself.
+        is_first = tokens.beside(run[0], -1).has("edge", "stop") and not after.has("owner")
+        is_proper = words[0].isupper() and (not is_first or (len(run) > 1 and words.istitle()))
+    if lead.has("called") or after.has("called_after"):
+        return None if source.has("setting") else "artist" if source.has("by") else "title"
+    if "album" in (lead.cues.get("topic"), after.cues.get("topic")) and is_proper:
+        return "album"
+    if lead.has("by") and not lead.is_chinese:  # But not "chased by wolves".
+        is_credit = not source.describes or source.text[0].isupper()
+        return "artist" if is_credit and (is_proper or not describes_music(words)) else None
+    if after.has("by") and not tokens.has("similar_after"):
+        return "artist" if after.is_chinese else "title" if is_proper else None
+    is_asked = words.isascii() and lead.has("want", "similar") and after.has("edge", "stop")
+    if describes_music(words) and not is_asked:
+        return None
+    work = tokens.beside(after, 1, ("filler",)) if after.has("owner") else after
+    has_work = work.has("work", "title") or (after.has("owner") and work.has("edge", "style"))
+    is_sought = lead.has("want", "lookup", "between", "similar", "not") or tokens.has("someone")
+    ends = after.has("edge", "stop", "lookup", "purpose", "join", "filler", "similar_after")
+    if is_proper:
+        is_refused = lead.has("not") and not catalog.artists_like(words)
+        return "artist" if (has_work or (is_sought and ends)) and not is_refused else None
+    is_known = after.has("owner") and has_work and catalog.artists_like(words)
+    return "artist" if is_known else None
 
 
 def read_names(clauses: list[Clause], catalog: Catalog, reading: Reading) -> None:
-    has_style = "styles" in reading.stated
-    for clause in clauses:
-        for token in clause:
-            for field in ("title", "artist"):
-                if token.has(field) and _is_meant(token, clause, has_style):
-                    take_name(field, token.cues[field], [token], joined(clauses), catalog, reading)
+    request = joined(clauses)
+    artists = []
+    for token, clause in ((t, c) for c in clauses for t in c if t.has(*NAMES) and not t.spent):
+        field = next(field for field in NAMES if token.has(field))
+        name, before = token.cues[field], clause.beside(token, -1)
+        if _is_a_likeness(token, request):
+            _read_likeness(token, field, catalog, reading)
+        elif field == "artist":
+            artists.append((token, clause))
+        elif not token.negated and not before.has("setting", "session"):  # my podcast "Night Shift"
+            token.spent = True
+            is_sure = request.is_clear and not token.has("guessed")
+            reading.findings.append(Finding({field: name}, plain=is_sure))
+    revise("artist", "exclude_artists", artists, lambda token: [token.cues["artist"]], reading)
+    if "title" in reading.stated and (request.has("question") or request[0].text.lower() == "is"):
+        # "Is it instrumental?" asks about the track, and sets no limit.
+        reading.findings = [f for f in reading.findings if f.limits.keys() & set(NAMES)]
 
 
-def _is_meant(name: Token, clause: Clause, has_style: bool) -> bool:
-    before = clause.beside(name, -1)
-    if before.has("setting", "session") and not name.has("artist"):
-        return False  # The user's own work: my podcast "Night Shift".
-    if not name.has("unquoted") or before.has("called", "similar"):
-        return True
-    is_capitalised = name.text[0].isupper() and (" " in name.text or not before.has("edge"))
-    is_sought = clause.has("lookup", "by", "artist") or len(clause) == 1
-    is_whole = not before.unread and not clause.beside(name, 1).unread
-    is_long = len(CHINESE.findall(name.text)) >= 4 or (" " in name.text and not has_style)
-    is_rare = is_capitalised or is_long
-    if is_capitalised and " " in name.text and before.text.lower() not in ("my", "our"):
-        return True
-    return not before.incidental and (is_rare or (is_sought and is_whole and not has_style))
-
-
-def take_name(
-    field: str, name: str, run: list[Token], request: Clause, catalog: Catalog, reading: Reading
-) -> None:
-    """Search for a name, unless it is refused or only a likeness is wanted."""
-    before, after = request.beside(run[0], -1, ("filler",)), request.beside(run[-1], 1, ("owner",))
+def _is_a_likeness(name: Token, request: Clause) -> bool:
+    before, after = request.beside(name, -1, ("filler",)), request.beside(name, 1, ("owner",))
     # "Like" is a comparison only just before the name; "similar" is one anywhere.
     compares = any(t.has("similar") and t.text.lower() not in ("like", "think") for t in request)
-    is_model = compares or before.has("similar") or after.has("similar_after")
-    is_model |= request.has("similar") and before.has("by", "title", "artist", "join")
-    no = request.beside(run[0], -1, ("filler", "by", "want", "between", "track", "music"))
-    is_denied = run[0].negated or (no.has("not") and no.clause == run[0].clause)
-    if not is_model and not is_denied:
-        known = catalog.artists([name]) if field == "artist" else catalog.titled([name])
-        plain = bool(known) and request.is_read and not run[0].has("unquoted")
-        reading.findings.append(Finding({field: name}, plain=plain))
-        return
-    tracks = catalog.titled([name]).get(fold(name), []) if field == "title" and is_model else []
-    if tracks and tracks[0].styles and "styles" not in reading.stated:
-        reading.findings.append(Finding({"styles": tracks[0].styles}, assumed=True))
-    else:
-        reading.wishes.append(name)
+    is_listed = request.has("similar") and before.has("by", "join", *NAMES)
+    return compares or before.has("similar") or after.has("similar_after") or is_listed
+
+
+def _read_likeness(token: Token, field: str, catalog: Catalog, reading: Reading) -> None:
+    name = token.cues[field]
+    found = catalog.records(field) and catalog.sample(Filters().changed(**{field: name}), 1)
+    tracks = catalog.titled([name]).get(fold(name)) if field == "title" else None
+    if not found:
+        reading.absent.append(token.text)
+        token.cues = {"sound": ""}
+    elif not token.negated:
+        token.spent = True
+        if "like" not in reading.stated:  # One of an artist's tracks stands for them all.
+            like = {"like": (tracks or found)[0].id}
+            reading.findings.append(Finding(like, plain=True, assumed=not tracks))

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from cn2an import cn2an  # type: ignore[import-untyped]
-from text_to_num import text2num  # type: ignore[import-untyped]
 
 _DIGIT = "[一二两三四五六七八九]"
 _NUMERAL = "[零〇一二两三四五六七八九十百千万壹贰叁肆伍陆柒捌玖拾佰仟]"
@@ -14,7 +13,12 @@ _CHINESE = re.compile(
     f"(?![百千万])(?:{_NOT_PER}{_NUMERAL}){{1,12}}(?:点{_DIGIT}(?=[千万分个小]))?"
 )
 _LOOSE_RANGE = re.compile(f"({_DIGIT})({_DIGIT})([十百千万]?)")
-_LONGEST_IN_WORDS = 8
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: value for value, word in enumerate(_SMALL.split())}
+_WORDS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_PLACES = (("thousand", 1000), ("hundred", 100))
 _MOST_DIGITS = 15
 
 
@@ -29,7 +33,11 @@ def read_number(atoms: list[str]) -> tuple[int, tuple[float, ...]]:
         spelled = [loose[1] + loose[3], loose[2] + loose[3]] if loose else [match[0]]
         with suppress(ValueError, KeyError):
             return len(match[0]), tuple(float(cn2an(each, "smart")) for each in spelled)
-    return _in_words(atoms)
+    size, value = _in_words(atoms)
+    rest, tail = _in_words(atoms[1:], ()) if atoms[0] == "one" and size == 1 else (0, 0)
+    if tail >= 10:  # A tempo is said as "one twenty-five".
+        size, value = 1 + rest, 100 + tail
+    return size, (float(value),) if size else ()
 
 
 def read_clock(atom: str) -> float | None:
@@ -39,24 +47,18 @@ def read_clock(atom: str) -> float | None:
     return float(sum(int(part) * 60**at for at, part in enumerate(reversed(atom.split(":")))))
 
 
-def _in_words(atoms: list[str]) -> tuple[int, tuple[float, ...]]:
-    words = ["one", *atoms[1:]] if atoms[:2] in (["a", "hundred"], ["a", "thousand"]) else atoms
-    if _value(words[:1]) is None:
-        return 0, ()
-    for size in range(min(len(words), _LONGEST_IN_WORDS), 0, -1):
-        # "Between one hundred and one hundred ten" does not begin with 101.
-        if words[size - 1] == "and" or words[size : size + 1] in (["hundred"], ["thousand"]):
-            continue
-        if (value := _value(words[:size])) is not None:
-            return size, (value,)
-        # A tempo is said as "one twenty-five".
-        if words[0] == "one" and 10 <= (rest := _value(words[1:size]) or 0) < 100:
-            return size, (100 + rest,)
-    return 0, ()
-
-
-def _value(words: list[str]) -> float | None:
-    if words and words[0] != "o" and all(word.isascii() and word.isalpha() for word in words):
-        with suppress(ValueError):
-            return float(text2num(" ".join(words), "en"))
-    return None
+def _in_words(words: list[str], places: tuple[tuple[str, int], ...] = _PLACES) -> tuple[int, int]:
+    """How many words at the start make a number with these places, and its value."""
+    if not places:
+        first, second = (_WORDS.get(word, -1) for word in [*words, "", ""][:2])
+        return (2, first + second) if first >= 20 and 0 < second < 10 else (first >= 0, first)
+    name, worth = places[0]
+    size, value = (1, 1) if words[:2] == ["a", name] else _in_words(words, places[1:])
+    if not size or words[size : size + 1] != [name]:
+        return size, value
+    start = size + 1 + (words[size + 1 : size + 2] == ["and"])
+    rest, tail = _in_words(words[start:], places[1:])
+    # "Between one hundred and one hundred ten" does not begin with 101.
+    if not rest or words[start + rest : start + rest + 1] == [name]:
+        return size + 1, value * worth
+    return start + rest, value * worth + tail

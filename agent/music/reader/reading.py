@@ -73,15 +73,11 @@ class Reading:
     may_search: bool = True
     replies: list[ReplyKind] = field(default_factory=list)
     """The kinds of reply that it may call for instead, likeliest first."""
-    positions: list[int] | None = None
-    """The rows to shortlist, if that is what it asks."""
     more: bool = False
     """It asks for tracks other than those shown."""
     clash: tuple[str, str] | None = None
     """Two of its clauses that contradict each other, where filters could not hold both."""
     foreign_sum: str | None = None
-    wishes: list[str] = field(default_factory=list)
-    """Its words for things that no filter holds."""
     ignored: list[str] = field(default_factory=list)
     """Its words that had no effect, as typed."""
     absent: list[str] = field(default_factory=list)
@@ -89,21 +85,22 @@ class Reading:
     no_budget: bool = False
     """It says "no budget", which is read as no cap, though it may mean no money."""
     spare: list[Figure] = field(default_factory=list)
+    """Its numbers that set no limit."""
     unread: bool = False
     """It has words that the reader does not know."""
     suggestive: bool = False
     """It has words, known or not, from which a model might rightly infer a limit."""
     gloss: str = ""
-    """What a small model needs to see of it."""
+    """A request with Chinese in it, word for word in English."""
 
     @property
     def stated(self) -> set[str]:
         """The filters that the request sets or lifts."""
         return {name for finding in self.findings for name in finding.limits}
 
-    def likeliest(self, *, settled_only: bool = False) -> Limits:
+    def likeliest(self) -> Limits:
         """The limits in force after the request, by the reader alone."""
         limits = dict(self.carried)
         for finding in self.findings:
-            limits |= {} if settled_only and finding.rivals else finding.limits
+            limits |= finding.limits
         return {name: value for name, value in limits.items() if value is not None}

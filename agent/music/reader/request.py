@@ -2,22 +2,32 @@
 
 from collections.abc import Sequence
 
+from agent.music.reader.actions import read_action
+from agent.music.reader.attachment import quantities_of
+from agent.music.reader.changes import (
+    changes_in,
+    drop_what_is_replaced,
+    read_change,
+    read_lifts_and_paces,
+)
+from agent.music.reader.description import carry_description, read_description
 from agent.music.reader.figures import read_figures
-from agent.music.reader.follow_up import drop_what_is_replaced, read_changes
-from agent.music.reader.intent import read_intent, rows_to_shortlist
-from agent.music.reader.lexicon import in_english
-from agent.music.reader.names import mark_names, read_names
+from agent.music.reader.gloss import in_english
+from agent.music.reader.intent import read_intent
+from agent.music.reader.names import mark_names, mark_strangers, read_names
 from agent.music.reader.reading import Action, Reading
 from agent.music.reader.scope import mark_scopes
 from agent.music.reader.terms import read_terms
-from agent.music.reader.tokens import Clause, clauses_of, normalise, tokenise
+from agent.music.reader.tokens import (
+    CHINESE,
+    Clause,
+    clauses_of,
+    joined,
+    normalise,
+    tokenise,
+)
 from agent.music.reader.typos import mend
-from agent.music.reader.unknown import read_unknown
 from catalog_data import Catalog, Filters, Track
-from catalog_data.glossary import STYLES
-
-LONGEST_GLOSS = 120
-"""In bytes, which follow a model's tokens more closely than characters do."""
 
 
 def read(
@@ -27,57 +37,54 @@ def read(
     shown: Sequence[Track] = (),
     shortlist: Sequence[Track] = (),
 ) -> Reading:
-    """Read a request, given the limits in force and the list that the user is looking at."""
+    """Read a request, given the limits in force and the lists that the user is looking at."""
     text = normalise(text)
-    tokens = tokenise(text, catalog)
+    tokens = Clause(tokenise(text, catalog))
     mark_names(tokens, text, catalog)
     mend(tokens, text, catalog)
+    mark_strangers(tokens, text, catalog)
     clauses = clauses_of(tokens)
+    words = joined(clauses)
     mark_scopes(clauses)
 
-    if any(clause.has("reset") for clause in clauses):
+    if words.has("reset") and not words.has("shortlist"):
         in_force, shown = None, ()
     reading = Reading(carried=in_force.stated() if in_force else {})
-    reading.unread = not all(clause.is_read for clause in clauses)
-    reading.suggestive = reading.unread or any(
-        clause.has("setting", "session", "wish", "mood", "pace", "similar") for clause in clauses
-    )
-    reading.positions = rows_to_shortlist(clauses, shown)
-    if reading.positions is not None:
-        reading.replies, reading.may_search = ["unclear"], False
-    else:
-        read_figures(clauses, text, catalog.currency, reading)
-        read_terms(clauses, catalog, reading)
-        read_names(clauses, catalog, reading)
-        read_unknown(clauses, text, catalog, reading)
-        read_changes(clauses, shown, reading)
-        drop_what_is_replaced(clauses, catalog, reading)
-        read_intent(clauses, reading)
-    if reading.positions is not None:
-        reading.intent, reading.action = "action", Action("add", reading.positions)
-    elif reading.replies:
-        reading.intent = "reply"
-    reading.ignored = reading.wishes
-    reading.gloss = _gloss(text, clauses, reading)
+    reading.unread = not words.is_read
+    reading.suggestive = any(t.describes or t.has("mood", "pace", "wish", "similar") for t in words)
+    read_action(clauses, shown, shortlist, reading)
+    if not reading.action:
+        _read_limits(clauses, text, catalog, shown, reading)
+    description = read_description(clauses, text, reading)
+    if not reading.action:
+        read_intent(clauses, description, text, reading)
+    carry_description(description, clauses, reading)
+    if reading.more and not (reading.findings or description or reading.replies):
+        reading.action = Action("more")
+    if reading.action:
+        reading.intent, reading.may_search = "action", False
+        reading.more = reading.action.name == "more"
+    reading.gloss = in_english(clauses, catalog) if CHINESE.search(text) else ""
     return reading
 
 
-def _gloss(text: str, clauses: list[Clause], reading: Reading) -> str:
-    """The part of the request that the model has to judge: every token costs it time."""
-    if reading.findings and not reading.replies:
-        doubts = [f.figure.words for f in reading.findings if f.rivals and f.figure]
-        clauses = [c for c in clauses if any(d in text[c[0].start : c[-1].end] for d in doubts)]
-    gloss = ", ".join(_in_english(text, clause) for clause in clauses)
-    gloss += "?" if clauses and text.rstrip().endswith("?") else ""
-    return gloss.encode("utf-8")[:LONGEST_GLOSS].decode("utf-8", "ignore")
-
-
-def _in_english(text: str, clause: Clause) -> str:
-    """The embedded model barely reads Chinese, so known words are put into English."""
-    pieces, end = [], clause[0].start
-    for token in clause:
-        is_kept = token.unread or not token.is_chinese or token.has("number", "setting")
-        word = STYLES.label(token.cues.get("style", ""), "en") or in_english(token.cues)
-        pieces += [text[end : token.start], token.text if is_kept else f" {word} "]
-        end = token.end
-    return " ".join("".join(pieces).split())
+def _read_limits(
+    clauses: list[Clause], text: str, catalog: Catalog, shown: Sequence[Track], reading: Reading
+) -> None:
+    quantities = quantities_of(clauses)
+    changes = list(changes_in(clauses, quantities))
+    steps = [change.amount for change in changes if reading.carried or shown]
+    read_figures([q for q in quantities if q not in steps], text, catalog, reading)
+    read_terms(clauses, text, catalog, reading)
+    read_names(clauses, catalog, reading)
+    for change in changes:
+        read_change(change, shown, reading)
+    read_lifts_and_paces(clauses, reading)
+    for clause in clauses if shown else []:
+        for token in clause:
+            after = clause.beside(token, 1)
+            qualifies = after.describes or after.has(
+                "mood", "scale", "topic", "vocals", "instrument"
+            )
+            reading.more |= token.has("more") and not (token.spent or qualifies)
+    drop_what_is_replaced(joined(clauses), catalog, reading)

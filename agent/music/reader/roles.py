@@ -6,13 +6,12 @@ from agent.music.reader.reading import Limits
 LONGEST_TRACK = 12 * 60
 LONGEST_SESSION = 4 * 3600
 MOST_BARE_COUNT = 30
-_NUDGED = {"faster": "tempo", "slower": "tempo", "cheaper": "money"}
 _MUSICAL = ("music", "track", "style", "list", "item")
 
 
 def is_aside(q: Quantity) -> bool:
     """A figure of the past, of the user's own business, or one that they take back."""
-    if q.first.negated and not q.bound:
+    if q.first.negated and not q.bound and q.kind != "era":
         return q.before.has("not") or q.first.has("rejected")
     if q.kind == "length" and q.values[-1] > LONGEST_SESSION and not q.clause.has("list", "want"):
         return True  # Opening hours.
@@ -38,17 +37,17 @@ def _is_the_price_of_something_else(q: Quantity) -> bool:
     return is_described or (q.clause.has("costs") and has_subject and not before.has(*_MUSICAL))
 
 
-def infer_kind(q: Quantity, others: list[Quantity], nudges: list[str], in_force: Limits) -> None:
+def infer_kind(q: Quantity, others: list[Quantity], in_force: Limits) -> None:
     earlier = others[: others.index(q)]
     if q.bound and q.values[-1] < LONGEST_TRACK / 60 and earlier and "seconds" in earlier[-1].cues:
         # "Over two minutes but under three."
         q.values = tuple(value * float(earlier[-1].cues["seconds"]) for value in q.values)
         q.kind = "length"
     else:
-        q.kind = _by_size(q, others, nudges, in_force)
+        q.kind = _by_size(q, others, in_force)
 
 
-def _by_size(q: Quantity, others: list[Quantity], nudges: list[str], in_force: Limits) -> str:
+def _by_size(q: Quantity, others: list[Quantity], in_force: Limits) -> str:
     value = q.values[-1]
     stands_out = q.like_a_tempo_range or q.bound or value > TEMPOS.stop or _stands_alone(q)
     if q.before.has("everything") or not stands_out:
@@ -56,9 +55,8 @@ def _by_size(q: Quantity, others: list[Quantity], nudges: list[str], in_force: L
     if "scope" in q.cues:
         is_count = q.cues["scope"] == "total" and value <= MOST_BARE_COUNT and not q.bound
         return "count" if is_count else "money"
-    for kind in map(_NUDGED.get, nudges):
-        if kind == "money" or (kind == "tempo" and value < TEMPOS.stop):
-            return kind
+    if q.cues.get("nudged") == "money" or (q.cues.get("nudged") == "tempo" and q.like_a_tempo):
+        return q.cues["nudged"]
     if q.like_a_tempo:
         has_tempo = any(other.kind == "tempo" and other.bound in ("", q.bound) for other in others)
         only_money = "max_price" in in_force and not {"bpm_min", "bpm_max"} & in_force.keys()

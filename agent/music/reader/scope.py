@@ -1,20 +1,22 @@
-"""How far a "no" and a "for my ..." reach."""
+"""What each "no" refuses, and which words only say what the music is for."""
 
 from itertools import takewhile
 
 from agent.music.reader.tokens import Clause, Token
 
-TERMS = ("style", "mood", "title", "artist")
+TERMS = ("style", "mood", "instrument", "title", "artist", "album")
 FLAGS = ("vocals", "instrumental", "explicit", "clean")
+_LISTED = ("style", "instrument", "artist")
 _FIGURES = ("number", "span", "bound")
 _TARGETS = (*TERMS, *FLAGS, *_FIGURES, "pace", "nudge", "wish", "free", "penny")
+_MUSICAL = ("style", "music", "track")
 _MOST_UNREAD_BETWEEN = 2
 
 
 def mark_scopes(clauses: list[Clause]) -> None:
     for at, clause in enumerate(clauses):
         _mark_purpose(clause)
-        styles = [token for token in clause if token.has("style")]
+        styles = [token for token in clause if token.has("style", "instrument", "artist")]
         if clause.has("swap") and len(styles) == 2 and not clause.has("join", "not"):
             styles[0].negated, styles[1].incidental = True, False  # "Swap jazz for funk"
             styles[1].cues["also"] = ""
@@ -26,6 +28,8 @@ def mark_scopes(clauses: list[Clause]) -> None:
             is_none = token.values == (0,) or (token.has("weary") and token is clause[0])
             if is_none and clause.beside(token, 1).has("style", *FLAGS) and not clause.has("list"):
                 token.values, token.cues = (), {"not": ""}
+            if token.has("instrument", "style") and clause.beside(token, 1).has("without"):
+                token.negated, clause.beside(token, 1).cues = True, {"filler": ""}  # "Drum-free"
             if token.has("not", "reject", "remove") and not clause.has("insist"):
                 _negate_from(token, clause, clauses[:at], clauses[at + 1 :])
         if at and clause.has("the_rest") and not clause.has("not", "reject", "number", "style"):
@@ -46,7 +50,7 @@ def _mark_purpose(clause: Clause) -> None:
     for token in clause:
         # It ends with its noun: "for my cafe jazz will do".
         before = clause.beside(token, -1)
-        is_past = before.has("setting", "session") and not (token.unread or token.has("setting"))
+        is_past = before.has("setting", "session") and not token.describes
         ends = is_past or token.has("want", "not", "by", "owner", "between", "bound")
         within = token.has("purpose") or (within and not ends)
         token.incidental = within or _describes_a_setting(token, clause)
@@ -54,12 +58,25 @@ def _mark_purpose(clause: Clause) -> None:
 
 def _describes_a_setting(token: Token, clause: Clause) -> bool:
     """A house party, a dark chocolate ad, 古典家具展厅: but not "epic trailer music"."""
-    rest = clause[clause.index(token) + 1 :]
-    is_term = token.has("style", "mood")
-    between = takewhile(lambda each: is_term and (each.unread or each.has("wish")), rest)
-    noun = clause.at(clause.index(token) + 1 + len(list(between)))
+    rest = Clause(clause[clause.index(token) + 1 :])
+    if token.unread and rest.has("purpose_after"):
+        return True
+    between = takewhile(lambda each: each.unread or each.has("wish", "sound"), rest)
+    noun = rest.at(len(list(between)) if token.unread or token.has(*TERMS) else 0)
     is_setting = noun.has("setting", "session", "purpose_after") and not noun.has("style")
-    return is_setting and not clause.beside(noun, 1).has("style", "music")
+    is_of_music = is_setting and clause.beside(noun, 1).has("style", "music") and not token.unread
+    return is_setting and not is_of_music
+
+
+def is_of_something_else(token: Token, clause: Clause) -> bool:
+    """Whether a word belongs to a scene or a person: "a dark forest", "I'm sad"."""
+    rest = Clause(clause[clause.index(token) + 1 :])
+    phrase = Clause(takewhile(lambda each: not each.has("purpose", "purpose_after"), rest))
+    if token.incidental or phrase.has(*_MUSICAL, "instrument"):
+        return token.incidental
+    subject, noun = clause.beside(token, -1, ("degree",)), clause.beside(token, 1, ("owner",))
+    is_said_of = subject.has("is") and any(t.describes for t in clause.before(subject))
+    return noun.is_a_thing or is_said_of or (subject.has("feeler") and not subject.negated)
 
 
 def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list[Clause]) -> None:
@@ -86,7 +103,7 @@ def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list
             and not word.has("nudge", "remove")
             and all(token.has("reject", "filler", "everything") for token in clause)
         ):  # "Metal? No thanks."
-            before = [token for token in earlier[-1] if token.has("style", *FLAGS)]
+            before = [token for token in earlier[-1] if token.has(*_LISTED, *FLAGS)]
         for token in before:
             # 除了金属以外 says no twice and means it once.
             if token.has(*_FIGURES) == before[-1].has(*_FIGURES) or token.has("bound"):
@@ -116,7 +133,7 @@ def _first_target(tokens: list[Token]) -> Token | None:
         if token.has("want") and at and tokens[at - 1].text.lower() == "and":
             return None
         unread += token.unread
-        if unread > _MOST_UNREAD_BETWEEN or token.has("purpose"):
+        if unread > _MOST_UNREAD_BETWEEN or token.has("purpose", "purpose_after"):
             # Only a bound is denied from afar: "no track for the shop may cost over 300".
             return next((t for t in tokens[at:] if t.has("bound")), None)
     return None
@@ -130,14 +147,14 @@ def _list_from(first: Token, clause: Clause, later: list[Clause]) -> list[Token]
     rest = clause[clause.index(first) + 1 :]
     for at, token in enumerate(rest):
         joined = at > 0 and rest[at - 1].has("join")
-        if token.has(*TERMS, *FLAGS) and (joined or (token.has("style") and first.has(*TERMS))):
+        if token.has(*TERMS, *FLAGS) and (joined or (token.has(*_LISTED) and first.has(*TERMS))):
             listed.append(token)
-        elif not token.has("join", "music"):
+        elif not token.has("join", "music", "article", "by", *["owner"] * first.has("artist")):
             return listed
     carried: list[Token] = []
-    for following in later if first.has("style") else []:
+    for following in later if first.has(*_LISTED) else []:
         items = Clause(token for token in following if not token.has("join", "filler", "music"))
-        if not items or not all(token.has("style") for token in items):
+        if not items or not all(token.has(*_LISTED) for token in items):
             break
         carried += items
         if following.has("join"):

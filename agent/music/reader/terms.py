@@ -1,39 +1,78 @@
-"""Limits that are stated in words: styles, moods, vocals, lyrics, "free", "fast"."""
+"""Limits that are stated in words: styles, moods, instruments, vocals, lyrics, "free"."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from agent.music.reader.reading import Finding, Limits, Reading
-from agent.music.reader.scope import FLAGS
-from agent.music.reader.tokens import Clause, Token
+from agent.music.reader.reading import Finding, Reading
+from agent.music.reader.scope import FLAGS, is_of_something_else
+from agent.music.reader.tokens import Clause, Token, spend, words_of
 from catalog_data import Catalog
+from catalog_data.limits import as_list
 
-PACES: dict[str, Limits] = {
-    "fast": {"bpm_min": 120},
-    "slow": {"bpm_max": 90},
-    "medium": {"bpm_min": 90, "bpm_max": 120},
-    "not fast": {"bpm_max": 120},
-    "not slow": {"bpm_min": 90},
-}
-_DETERMINERS = ("the", "a", "my", "our", "in the", "in my", "in our", "at my", "at our", "at the")
 Placed = list[tuple[Token, Clause]]
 
 
-def read_terms(clauses: list[Clause], catalog: Catalog, reading: Reading) -> None:
+def read_terms(clauses: list[Clause], text: str, catalog: Catalog, reading: Reading) -> None:
     placed = [(token, clause) for clause in clauses for token in clause]
-    _styles([pair for pair in placed if pair[0].has("style")], clauses, catalog, reading)
-    _moods([pair for pair in placed if pair[0].has("mood")], catalog, reading)
-    _flags(placed, reading)
-    stated = reading.stated
+
+    def of_the_music(cue: str) -> Placed:
+        found = [(t, c) for t, c in placed if t.has(cue) and not (t.has("chat") and len(c) == 1)]
+        return [(t, c) for t, c in found if t.negated or not is_of_something_else(t, c)]
+
+    def styles_of(token: Token) -> list[str]:
+        return catalog.find_styles(token.cues["style"]) or [token.text]
+
+    styles = _styles([pair for pair in placed if pair[0].has("style")], bool(reading.findings))
+    revise("styles", "exclude_styles", styles, styles_of, reading)
+    revise("moods", "", of_the_music("mood"), lambda t: catalog.find_moods(t.cues["mood"]), reading)
+    played = [(t, c) for t, c in of_the_music("instrument") if not _is_waived(t, c)]
+    played += [(t, c) for t, c in of_the_music("instrument") if _is_banned(t, reading)]
+    revise("instruments", "exclude_instruments", played, lambda t: [t.cues["instrument"]], reading)
+    asked = [token for token, _ in played if not token.negated]
+    # Any one of several instruments passes the limit, so their names also rank those with all.
+    for token in asked if len(asked) > 1 or not catalog.records("instruments") else []:
+        token.spent = False
+
+    _flags(placed, text, reading)
     for token, clause in placed:
         is_free = token.has("penny") if token.negated else token.has("free")
-        if is_free and not stated & {"budget", "max_price"}:
+        is_idiom = token.text.lower() == "free" and clause.beside(token, -1).unread
+        if is_free and not is_idiom and not is_of_something_else(token, clause):
+            token.spent = True
             is_lifted = clause.beside(token, 1).has("restriction") or clause.has("indifferent")
-            if is_lifted or not (clause.beside(token, -1).unread and token.text.lower() == "free"):
-                reading.findings.append(Finding({"budget": None if is_lifted else 0}))
-        if token.has("wish") and not token.incidental and not clause.has("indifferent"):
-            reading.wishes.append(token.text)
-    if "count" not in stated and any(map(_asks_for_one, clauses)):
+            if not reading.stated & {"budget", "max_price"}:
+                limits = {"budget": None if is_lifted else 0}
+                reading.findings.append(Finding(limits, plain=clause.is_clear))
+    if "count" not in reading.stated and any(map(_asks_for_one, clauses)):
         reading.findings.append(Finding({"count": 1}))
+
+
+def _is_banned(instrument: Token, reading: Reading) -> bool:
+    return instrument.cues["instrument"] in reading.carried.get("exclude_instruments", [])
+
+
+def revise(
+    limit: str, ban: str, placed: Placed, names_of: Callable[[Token], list[str]], reading: Reading
+) -> None:
+    """Bring a list of wanted names, and its list of refused ones, into line with a request."""
+    before, banned = (as_list(reading.carried.get(name) or []) for name in (limit, ban))
+    asked = [(t, c) for t, c in placed if not t.negated]
+    named = [name for token, _ in asked for name in names_of(token)]
+    refused = [name for token, _ in placed if token.negated for name in names_of(token)]
+    # "Metal is fine after all" lifts a ban, and asks for nothing.
+    is_allowing = all(c.has("indifferent") for _, c in asked) and set(named) <= set(banned)
+    adds = any(t.has("also") or (c.has("also") and not c.has("keep")) for t, c in asked)
+    kept = [name for name in before if name not in refused]
+    wanted = kept if is_allowing else [*(kept if adds else []), *named]
+    # To drop one of several styles asked for is to stop asking for it; it needs no ban.
+    bans = [name for name in banned if name not in named]
+    bans += [name for name in refused if name not in before or not wanted or limit != "styles"]
+    plain = all(c.is_clear and not t.incidental and not t.has("guessed") for t, c in placed)
+    for name, names, old in (limit, wanted, before), (ban, bans, banned):
+        if name and (names != old or (name == limit and named and not is_allowing)):
+            unique = list(dict.fromkeys(names))
+            value = unique[0] if name == "artist" and len(unique) == 1 else unique or None
+            reading.findings.append(Finding({name: value}, plain=plain))
+    spend(token for token, _ in placed if ban or not token.negated or set(refused) & set(before))
 
 
 def _asks_for_one(clause: Clause) -> bool:
@@ -48,9 +87,10 @@ def _asks_for_one(clause: Clause) -> bool:
     return False
 
 
-def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Reading) -> None:
-    styles = [(t, c) for t, c in styles if not _is_beside_the_point(t, c)]
-    asked = [(t, c) for t, c in styles if not t.negated]
+def _styles(styles: Placed, has_figures: bool) -> Placed:
+    """The style words that are meant as styles. The others are left to the description."""
+    refused = [(t, c) for t, c in styles if t.negated and not t.has("lacking")]
+    asked = [(t, c) for t, c in styles if not t.negated and not _only_describes(t, c, has_figures)]
     # 配乐 and "soundtrack" also just mean music, where another style says which.
     if any(not t.has("generic", "lacking") for t, _ in asked):
         asked = [(t, c) for t, c in asked if not t.has("generic") or _is_listed(t, c)]
@@ -61,104 +101,49 @@ def _styles(styles: Placed, clauses: list[Clause], catalog: Catalog, reading: Re
         # Beside one that is asked for, a style in a remark is only talked about.
         remarks = [c for _, c in asked if not c.has("want", "also", "join", "indifferent")]
         asked = [(t, c) for t, c in asked if c not in remarks or sum(w.unread for w in c) < 2]
-    asked = [(t, c) for t, c in asked if not (t.has("everyday") and c.beside(t, 1).unread)] or asked
-    held = [(t, c) for t, c in asked if not t.has("lacking")]
-    if held:
-        reading.wishes += [t.text for t, c in asked if t.has("lacking") and not _is_listed(t, c)]
+    if any(not token.has("lacking") for token, _ in asked):
         asked = [(t, c) for t, c in asked if not t.has("lacking") or _is_listed(t, c)]
-    wanted = _spellings(asked, catalog)
-    banned = [(t, c) for t, c in styles if t.negated and not t.has("lacking")]
-    unwanted = _spellings(banned, catalog)
-
-    before = reading.carried
-    adds = any(t.has("also") or (c.has("also") and not c.has("keep")) for t, c in asked)
-    kept = [name for name in before.get("styles", []) if name not in unwanted]
-    if wanted:
-        names = list(dict.fromkeys([*filter(catalog.find_styles, kept if adds else []), *wanted]))
-        plain = not before and all(_is_plain(*pair) for pair in asked)
-        reading.findings.append(Finding({"styles": names}, plain=plain))
-    elif kept != before.get("styles", []):
-        reading.findings.append(Finding({"styles": kept or None}))
-    # To drop one of several styles asked for is to stop asking for it; it needs no ban.
-    unwanted = [n for n in unwanted if n not in before.get("styles", []) or not (kept or wanted)]
-    bans = [name for name in before.get("exclude_styles", []) if name not in wanted] + unwanted
-    if bans != before.get("exclude_styles", []):
-        plain = not wanted and not before and all(_is_plain(*pair) for pair in banned)
-        limits = {"exclude_styles": list(dict.fromkeys(bans)) or None}
-        reading.findings.append(Finding(limits, plain=plain))
+    return asked + refused
 
 
 def _is_listed(token: Token, clause: Clause) -> bool:
     return len(clause) == 1 or any(clause.beside(token, step).has("join") for step in (-1, 1))
 
 
-def _is_beside_the_point(token: Token, clause: Clause) -> bool:
-    """An everyday word in its everyday sense: "our country club"."""
-    if token.has("lacking") and token.incidental and not clause.beside(token, -1).has("purpose"):
-        return True
-    if not token.has("everyday", "setting") or (token.negated and _is_listed(token, clause)):
+def _only_describes(token: Token, clause: Clause, has_figures: bool) -> bool:
+    """A word in its everyday sense ("our country club"), or a lacking style that names a scene."""
+    lead, noun = clause.beside(token, -1, ("owner", "degree")), clause.beside(token, 1)
+    if token.has("lacking") and not lead.has("purpose") and (token.incidental or noun.is_a_thing):
+        return not has_figures or token.incidental
+    if not token.has("everyday", "setting"):
         return False
-    lead = clause.beside(token, -1, ("owner", "degree"))
-    described = token.text == "氛围" and (lead.has("mood", "wish", "setting") or lead.unread)
     # "Now do that for pop" has no noun for it to describe.
-    is_object = clause[-1] is token and not lead.has("setting") and lead.text not in _DETERMINERS
-    return (token.incidental and not is_object) or described
+    is_object = noun.has("edge") and not lead.has("setting", "article")
+    if token.incidental and not is_object:
+        return True
+    if token.has("setting") and (lead.is_a_thing or (lead.has("mood") and token.is_chinese)):
+        return not noun.has("music")
+    is_a_noun = lead.is_a_thing and (token.has("generic") or clause.before(token).has("article"))
+    is_a_noun &= not noun.has("music", "track", "list")
+    return not has_figures and (is_a_noun or (noun.is_a_thing and not lead.has("want")))
 
 
-def _is_plain(token: Token, clause: Clause) -> bool:
-    unsure = token.incidental or token.has("mended", "lacking", "rejected")
-    return not unsure and not any(each.unread and not each.incidental for each in clause)
-
-
-def _spellings(styles: Placed, catalog: Catalog) -> list[str]:
-    found = (catalog.find_styles(token.cues["style"]) or [token.text] for token, _ in styles)
-    return list(dict.fromkeys(name for names in found for name in names))
-
-
-def _moods(moods: Placed, catalog: Catalog, reading: Reading) -> None:
-    moods = [(t, c) for t, c in moods if not t.incidental and not (t.has("chat") and len(c) == 1)]
-    # A mood that is asked for outranks one that is only mentioned: "I'm sad, play happy pop".
-    asking = [(t, c) for t, c in moods if c.has("want", "style", "music", "track")]
-    moods = [
-        (t, c) for t, c in moods if not asking or (t, c) in asking or len(c) <= 3 or c.has("join")
-    ]
-    names: dict[bool, list[str]] = {True: [], False: []}
-    for token, _ in moods:
-        names[token.negated] += catalog.find_moods(token.cues["mood"])
-    before = reading.carried.get("moods", [])
-    kept = [name for name in before if name not in names[True]]
-    adds = any(clause.has("also") for _, clause in moods)
-    if names[False]:
-        wanted = list(dict.fromkeys([*(kept if adds else []), *names[False]]))
-        named = all(token.text.lower() in map(str.lower, wanted) for token, _ in moods)
-        plain = named and not before and all(clause.is_read for _, clause in moods)
-        reading.findings.append(Finding({"moods": wanted}, plain=plain))
-    elif kept != before:
-        reading.findings.append(Finding({"moods": kept or None}))
-    else:
-        reading.wishes += [_with_its_no(token, clause) for token, clause in moods]
-
-
-def _with_its_no(token: Token, clause: Clause) -> str:
-    no = next((each.text for each in clause if each.has("not", "reject")), "")
-    return f"{no}{'' if token.is_chinese else ' '}{token.text}".strip()
-
-
-def _flags(placed: Placed, reading: Reading) -> None:
+def _flags(placed: Placed, text: str, reading: Reading) -> None:
     said: dict[str, dict[bool | None, Clause]] = {"instrumental": {}, "clean": {}}
     for token, clause in placed:
         for name, value in _flag(token, clause):
             said[name][value] = clause
+            token.spent = not token.has("wish")
     for name, clauses in said.items():
         if {True, False} <= clauses.keys() and (
             clauses[False].is_read or clauses[False].has("must")
         ):
-            reading.clash = (clauses[True].text, clauses[False].text)
+            reading.clash = words_of(text, clauses[True]), words_of(text, clauses[False])
         elif clauses:
             value = next(value for value in (True, None, False) if value in clauses)
-            is_clear = clauses[value].is_read and not clauses[value].has("wish")
-            plain = is_clear and value is not None and len(clauses) == 1
-            reading.findings.append(Finding({name: value}, plain=plain))
+            plain = clauses[value].is_clear and not clauses[value].has("wish") and len(clauses) == 1
+            if value is not None or name in reading.carried:
+                reading.findings.append(Finding({name: value}, plain=plain))
 
 
 def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:

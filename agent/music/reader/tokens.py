@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from agent.music.reader.lexicon import ATOM, Cues, cues_of, is_known, key_of, term_table
+from agent.music.reader.lexicon import ASIDES, ATOM, Cues, cues_of, is_known, key_of, term_table
 from agent.music.reader.numerals import read_clock, read_number
-from agent.music.replies import CHINESE
 from catalog_data import Catalog
-from catalog_data.glossary import fold, simplified
+from catalog_data.glossary import INSTRUMENTS, STYLES, fold, simplified
 
+CHINESE = re.compile(r"[\u3400-\u9fff]")
 LONGEST_PHRASE = 9
 LONGEST_CLAUSE = 60
 """In tokens. No clause that a person writes is longer, and the rules are quadratic within one."""
@@ -22,8 +22,8 @@ _SPACED_THOUSANDS = re.compile(
 )
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
-_WEAK = {"setting", "session", "filler", "everyday", "loose", "wish", "music", "track", "chat"}
-_WEAK |= {"compared", "colloquial", "generic", "genre_ending", "surname", "degree", "label"}
+_WEAK = {"setting", "session", "sound", "filler", "wish", "music", "track", "chat", "degree"}
+_WEAK |= {"label", "topical", *ASIDES}
 _LEADS_ON = ("not", "want", "topic", "bound", "scope", "period", "join", "called", "by", "bpm")
 
 
@@ -38,6 +38,8 @@ class Token:
     negated: bool = False
     incidental: bool = False
     """It tells what the music is for, and not what it should be."""
+    spent: bool = False
+    """It has had its effect, in a limit or an action."""
 
     def has(self, *cues: str) -> bool:
         return any(cue in self.cues for cue in cues)
@@ -45,6 +47,15 @@ class Token:
     @property
     def unread(self) -> bool:
         return not is_known(self.cues)
+
+    @property
+    def describes(self) -> bool:
+        """It may name a use, a scene or a sound, as any unknown word may."""
+        return self.is_a_thing or self.has("sound")
+
+    @property
+    def is_a_thing(self) -> bool:
+        return self.unread or self.has("setting", "session", "topical")
 
     @property
     def is_chinese(self) -> bool:
@@ -73,13 +84,25 @@ class Clause(list[Token]):
         return self.at(index)
 
     @property
-    def text(self) -> str:
-        gaps = (" " * (token.end < self.at(at + 1).start) for at, token in enumerate(self))
-        return "".join(token.text + gap for token, gap in zip(self, gaps, strict=True))
-
-    @property
     def is_read(self) -> bool:
         return not any(token.unread for token in self)
+
+    @property
+    def is_clear(self) -> bool:
+        """Every word is known, but for those that tell what the music is for."""
+        has_use = any(
+            t.has("purpose", "purpose_after", "setting") and not t.has("article") for t in self
+        )
+        return not any(token.unread and not (token.incidental and has_use) for token in self)
+
+
+def spend(tokens: Iterable[Token]) -> None:
+    for token in tokens:
+        token.spent = True
+
+
+def words_of(text: str, tokens: list[Token]) -> str:
+    return text[tokens[0].start : tokens[-1].end]
 
 
 def normalise(text: str) -> str:
@@ -109,6 +132,8 @@ def tokenise(text: str, catalog: Catalog) -> list[Token]:
             size, cues, values = 1, {"span": ""}, (seconds,)
         else:
             values = tuple(float(cues[cue]) for cue in ("number", "span") if cue in cues)
+        if values and (part := cues_of(key_of(words[size : size + 1])).get("part")):
+            size, cues, values = size + 1, {"factor": str(values[0] * float(part))}, ()  # 20%, 两成
         size = size or 1
         start, end = ahead[0].start(), ahead[size - 1].end()
         if not cues and not words[0][0].isalnum():
@@ -145,12 +170,16 @@ def _longest_phrase(
 def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cues:
     if not term or not cues.keys() <= _WEAK:
         return cues
-    find = {"style": catalog.find_styles, "mood": catalog.find_moods}
-    if held := [cue for cue, name in term.items() if find[cue](name)]:
-        kept = {cue: cues[cue] for cue in cues if cue in ("everyday", "generic", "setting", "chat")}
-        return kept | {held[0]: term[held[0]]}
+    kept = {cue: cues[cue] for cue in cues if cue in ("everyday", "generic", "setting", "chat")}
+    for cue, find in ("style", catalog.find_styles), ("mood", catalog.find_moods):
+        if cue in term and find(term[cue]):
+            return kept | {cue: term[cue]}
     if "colloquial" in cues and (nearest := catalog.nearest_styles(term["style"])):
         return {"style": nearest[0]}
+    # The style 钢琴曲 is "Piano", which is an instrument to a catalog that has no such style.
+    played = INSTRUMENTS.find(term.get("instrument") or STYLES.label(term.get("style", ""), "en"))
+    if played or "instrument" in term:
+        return kept | {"instrument": played.en if played else term["instrument"]}
     # "Smooth jazz" is jazz to a catalog that does not tell them apart.
     is_loose = any(
         ("loose" in cues_of(key_of(words[:cut])) or catalog.find_moods(" ".join(words[:cut])))
@@ -159,7 +188,7 @@ def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cu
     )
     if is_known(cues) or is_loose:
         return cues
-    return {"wish": "mood"} if "mood" in term else cues | term | {"lacking": ""}
+    return kept | {"sound": ""} if "mood" in term else cues | term | {"lacking": ""}
 
 
 def relabel(tokens: list[Token], text: str, start: int, end: int, cues: Cues) -> None:
@@ -168,7 +197,7 @@ def relabel(tokens: list[Token], text: str, start: int, end: int, cues: Cues) ->
     tokens[touched[0] : touched[-1] + 1] = [Token(start, end, text[start:end], cues)]
 
 
-def clauses_of(tokens: Iterable[Token]) -> list[Clause]:
+def clauses_of(tokens: Clause) -> list[Clause]:
     parts = [list(part) for _, part in groupby(_numbered(tokens), key=lambda token: token.clause)]
     cuts = ((part, at) for part in parts for at in range(0, len(part), LONGEST_CLAUSE))
     return [Clause(part[at : at + LONGEST_CLAUSE]) for part, at in cuts]
@@ -178,9 +207,12 @@ def joined(clauses: Iterable[Clause]) -> Clause:
     return Clause(token for clause in clauses for token in clause)
 
 
-def _numbered(tokens: Iterable[Token]) -> Iterator[Token]:
+def _numbered(tokens: Clause) -> Iterator[Token]:
     clause, last = 0, NOTHING
-    for token in tokens:
+    for at, token in enumerate(tokens):
+        goes_on = tokens.at(at + 1).has("mood", "scale", "sound", "instrument", "artist")
+        if token.has("degree", "join") and goes_on:
+            token.cues.pop("break", None)  # "I'm so sad", "the drums and the bass"
         # Chinese has no spaces between words, so one stands for a comma.
         spaced = last.is_chinese and token.is_chinese and last.end < token.start
         # A colon usually joins a label to its value, but "there isn't any:" is complete.

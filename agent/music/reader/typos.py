@@ -1,15 +1,13 @@
-"""Mends a mistyped word: by its letters in English, by its sound in Chinese."""
+"""Mends a mistyped English word. Chinese slips are homophones, listed with the cues."""
 
 import re
 from functools import cache
 
-from pypinyin import lazy_pinyin
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from agent.music.reader.lexicon import cue_table, cues_of, is_common_word, is_known, term_table
+from agent.music.reader.lexicon import cue_table, cues_of, is_known, term_table
 from agent.music.reader.tokens import Clause, Token, relabel
-from agent.music.replies import CHINESE
 from catalog_data import Catalog
 from catalog_data.glossary import fold
 
@@ -22,7 +20,6 @@ def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
     if not any(token.unread for token in tokens):
         return
     styles = {key: cues["style"] for key, cues in term_table(catalog).items() if "style" in cues}
-    _mend_by_sound(tokens, text, styles, catalog)
     for token in [token for token in tokens if token.unread and token.text.isascii()]:
         word = fold(token.text)
         if token not in tokens:
@@ -31,7 +28,7 @@ def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
             token.cues = {"mood": moods[0]}
         elif is_known(cues := cues_of(re.sub(r"(.)\1\1+", r"\1", word))):  # "slooow"
             token.cues = dict(cues)
-        elif not is_common_word(token.text):
+        elif not token.has("lookalike", "everyday"):
             _mend_by_letters(token, tokens, text, styles, catalog)
 
 
@@ -44,7 +41,7 @@ def _mend_by_letters(
         near = _nearest(fold(text[first.start : last.end]), list(styles))
         is_whole = first is last or (near and len(near) > len(token.text) + 1)
         if near and is_whole and catalog.find_styles(styles[near]):
-            relabel(tokens, text, first.start, last.end, {"style": styles[near], "mended": ""})
+            relabel(tokens, text, first.start, last.end, {"style": styles[near]})
             return
     if cue := _nearest(fold(token.text), _cue_words()):
         token.cues = dict(cue_table()[cue])
@@ -58,7 +55,8 @@ def _stems(word: str) -> list[str]:
 
 @cache
 def _cue_words() -> list[str]:
-    return [key for key, cues in cue_table().items() if cues.keys() & _WORTH_MENDING]
+    # A short word is one slip away from too many others.
+    return [key for key, cues in cue_table().items() if cues.keys() & _WORTH_MENDING and key[5:]]
 
 
 def _nearest(word: str, known: list[str]) -> str | None:
@@ -66,25 +64,3 @@ def _nearest(word: str, known: list[str]) -> str | None:
     slips = 1 if len(word) < 9 else 2
     found = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
     return found[0] if found else None
-
-
-@cache
-def _sound(name: str) -> tuple[str, ...]:
-    return tuple(lazy_pinyin(list(name)))
-
-
-def _mend_by_sound(
-    tokens: list[Token], text: str, styles: dict[str, str], catalog: Catalog
-) -> None:
-    """An input method offers characters by sound, so a slip is a homophone: 摇磙 for 摇滚."""
-    names = sorted((name for name in styles if CHINESE.match(name)), key=len, reverse=True)
-    for token in [token for token in tokens if token.unread and token.is_chinese]:
-        for name in names:
-            for start in range(max(token.start - len(name) + 1, 0), token.start + 1):
-                typed = text[start : start + len(name)]
-                alike = sum(a == b for a, b in zip(typed, name, strict=False))
-                if alike != len(name) - 1 or not alike or token not in tokens:
-                    continue
-                if _sound(typed) == _sound(name) and catalog.find_styles(styles[name]):
-                    cues = {"style": styles[name], "mended": ""}
-                    relabel(tokens, text, start, start + len(name), cues)
