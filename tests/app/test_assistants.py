@@ -1,6 +1,9 @@
+import asyncio
 import json
 import os
+import socket
 import sys
+from contextlib import asynccontextmanager
 
 import httpx
 import pytest
@@ -35,19 +38,45 @@ def catalog(path):
     opened.close()
 
 
+@asynccontextmanager
+async def command(path, **environment):
+    arguments = ["-c", "from truetrack.cli import main; main()", "mcp", "--catalog", str(path)]
+    server = StdioServerParameters(
+        command=sys.executable, args=arguments, env=os.environ | environment
+    )
+    async with stdio_client(server, sys.__stderr__) as streams, ClientSession(*streams) as client:
+        await client.initialize()
+        yield client
+
+
 async def test_the_command_gives_what_search_prints(path, capsys):
     main(["search", "--catalog", str(path), "--style", "爵士", "--budget", "400", "--json"])
     printed = json.loads(capsys.readouterr().out)
-    program = "from truetrack.cli import main; main()"
-    arguments = ["-c", program, "mcp", "--catalog", str(path)]
-    command = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
 
-    async with stdio_client(command, sys.__stderr__) as streams, ClientSession(*streams) as client:
-        await client.initialize()
+    async with command(path) as client:
         found = await client.call_tool("search_catalog", {"style": "爵士", "budget": 400})
 
     assert [track["title"] for track in printed["tracks"]] == ["Brass Ladder"]
     assert found.structuredContent == json.loads(found.content[0].text) == printed
+
+
+async def test_a_search_does_not_wait_for_the_encoder(path, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as hub:  # It takes a connection, and never answers.
+        hub.settimeout(30)
+        stalled = {
+            "TRUETRACK_RANKING": "",
+            "HF_HUB_OFFLINE": "0",
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+            "HF_HUB_ETAG_TIMEOUT": "600",
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}",
+            "no_proxy": "127.0.0.1",
+        }
+        async with command(path, **stalled) as client, asyncio.timeout(60):
+            with hub.accept()[0]:
+                found = await client.call_tool("search_catalog", {"about": "a siren"})
+
+    assert found.structuredContent["ranked_by"] == "words"
+    assert found.structuredContent["tracks"][0]["title"] == "Tin Siren"
 
 
 async def test_an_assistant_gets_the_schema_that_our_own_model_gets(catalog):

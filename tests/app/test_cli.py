@@ -54,6 +54,14 @@ def test_search_prints_a_table_or_json(truetrack):
     assert [track["title"] for track in result["tracks"]] == ["雨夜电车"]
 
 
+def test_a_ranked_track_says_why_it_was_picked(truetrack):
+    _, table, _ = truetrack("search", "--about", "a ladder", "--count", "1")
+
+    *_, row, reason = table.splitlines()
+    assert "Brass Ladder" in row
+    assert reason.strip().startswith("why: ") and "ladder" in reason.lower()
+
+
 def test_a_title_cannot_drive_the_terminal(truetrack):
     _, table, _ = truetrack("search", "--style", "rock")
 
