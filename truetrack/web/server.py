@@ -1,30 +1,24 @@
 """Starts Gradio's server with the page, the API and nothing else."""
 
-import asyncio
 import contextlib
-import json
 import os
 import signal
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from urllib.parse import unquote
+from collections.abc import Callable, Iterator
 
 import gradio as gr
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, Response
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog_data import open_catalog
+from catalog_data.ranking import ENCODER
 from truetrack.contrast.recordings import load_recording
 from truetrack.models import Model, load_models
 from truetrack.settings import Settings
-from truetrack.web.api import add_endpoints
 from truetrack.web.app import App, make_examples
-from truetrack.web.document import document
 from truetrack.web.gate import LOOPBACK, Gate
 from truetrack.web.limits import RateLimits
-from truetrack.web.room import Call, Room
+from truetrack.web.routes import Routes
 
 # A Space is reached only through proxies on these networks, each of which adds to
 # X-Forwarded-For. The last address outside them is the client; it may have made up any before it.
@@ -38,6 +32,8 @@ def serve(settings: Settings, watch: Callable[[Model], None] = lambda model: Non
             signal.signal(signal.Signals[name], signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), serving(settings) as (url, app):
         print(f"truetrack is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+        if notice := app.catalog.notice("en"):
+            print(notice, file=sys.stderr)
         watch(app.models[0])
         while True:
             time.sleep(60)
@@ -51,15 +47,14 @@ def serving(settings: Settings) -> Iterator[tuple[str, App]]:
         for model in app.models:
             cleanup.callback(model.close)
         app.models[0].start(app.catalog)
-        room = Room(app)
-        server = _build(app, room, settings)
-        url = _launch(server, room, settings)
+        ENCODER.load_in_background()
+        server, url = _launch(app, settings)
         cleanup.callback(server.get_blocks().close, verbose=False)
         yield url, app
 
 
 def _load(settings: Settings) -> App:
-    catalog = open_catalog(settings.catalog, columns=settings.columns, currency=settings.currency)
+    catalog = open_catalog(settings.catalog, **settings.reading)
     # The shipped runs were recorded on the bundled catalog.
     replayable = settings.recordings or not settings.catalog
     return App(
@@ -72,45 +67,14 @@ def _load(settings: Settings) -> App:
     )
 
 
-def _build(app: App, room: Room, settings: Settings) -> gr.Server:
+def _launch(app: App, settings: Settings) -> tuple[gr.Server, str]:
     server = gr.Server(title="truetrack", openapi_url=None)
+    routes = Routes(server, app)
     on_space = "SPACE_ID" in os.environ
     host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
     server.add_middleware(Gate, public=on_space or host not in LOOPBACK)
     if on_space:
         server.add_middleware(ProxyHeadersMiddleware, SPACE_PROXIES)  # type: ignore[arg-type]
-
-    async def page(request: Request) -> Response:
-        html, headers = document()
-        return HTMLResponse(html, headers=headers)
-
-    async def visit(request: Request) -> Response:
-        """A file comes as the body of its call, so it never gets a URL."""
-        try:
-            body, beside = await request.body(), request.headers.get("truetrack-call")
-            call = Call.model_validate(json.loads(unquote(beside) if beside else body))
-        except (ValueError, RecursionError, ClientDisconnect):
-            return Response(status_code=400)
-        reply = await room.answer(call, request.state.caller, body if beside else None)
-        # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
-        text = json.dumps(reply, ensure_ascii=False).encode(errors="replace")
-        return Response(text, media_type="application/json")
-
-    server.add_route("/", page)
-    server.add_route("/visit", visit, ["POST"])
-    server.add_route("/visit/file", visit, ["POST"])
-    add_endpoints(server, app)
-    return server
-
-
-def _launch(server: gr.Server, room: Room, settings: Settings) -> str:
-    @contextlib.asynccontextmanager
-    async def lifespan(_: object) -> AsyncIterator[None]:
-        sweeping = asyncio.create_task(room.sweep())
-        yield
-        sweeping.cancel()
-        room.close()
-
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # `gr.Server` has no argument for it.
     _, url, _ = server.launch(
         server_name=settings.host,
@@ -124,6 +88,6 @@ def _launch(server: gr.Server, room: Room, settings: Settings) -> str:
         mcp_server=False,
         num_workers=0,  # They would serve files and take uploads on ports of their own.
         state_session_capacity=64,  # Gradio keeps these long after a script has gone.
-        app_kwargs={"lifespan": lifespan},
+        app_kwargs={"lifespan": routes.lifespan},
     )
-    return url
+    return server, url

@@ -109,7 +109,9 @@ class Session:
             if both_own and not kept:  # It may be the same file, saved under another name.
                 visit.shortlist, _ = find_again(entries(before.shortlist), catalog)
             if parts:
-                visit.filters = before.filters
+                liked = before.catalog.get(filter(None, [before.filters.like]))
+                like = next((track.id for track in find_again(entries(liked), catalog)[0]), None)
+                visit.filters, visit.hint = before.filters.changed(like=like), before.hint
                 visit.shown, _ = find_again(entries(before.shown), catalog)
             for part in parts.values():
                 part.reread(visit)
@@ -199,17 +201,20 @@ class Session:
                 self._next_text = now + STREAM_PACE
                 self.redraw()
 
+        def on_call(piece: str) -> None:
+            side.call += piece
+            self.redraw()
+
         def on_place(place: int) -> None:
             side.place = place
             self.redraw()
 
         model = self.model
         try:
-            if not model.recorded and side.arm != "rules":
+            if not model.recorded and arms.ARMS[side.arm].has_model:
                 self.app.limits.spend(self.caller, "answer")
-            side.judged = await arms.answer(
-                side.arm, text, visit, model, on_text=on_text, on_place=on_place, **options
-            )
+            options |= {"on_text": on_text, "on_call": on_call, "on_place": on_place}
+            side.judged = await arms.answer(side.arm, text, visit, model, **options)
         except Refusal as refusal:
             side.ended = refusal.worded
         finally:

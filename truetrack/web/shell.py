@@ -5,6 +5,7 @@ from contextlib import suppress
 from markupsafe import Markup
 from pydantic import NonNegativeInt, ValidationError
 
+from catalog_data.ranking import ENCODER
 from catalog_data.wording import Language
 from truetrack.views.render import render
 from truetrack.web.actions import action, perform, settled
@@ -20,7 +21,8 @@ async def draw(session: Session) -> str:
         await _retrace(session, work)
     tab = TABS[session.tab]
     values = await settled(tab.view(session))
-    return render("shell.html", session.language, session=session, tab=tab, tabs=TABS, **values)
+    values |= {"session": session, "tab": tab, "tabs": TABS, "encoder": ENCODER}
+    return render("shell.html", session.language, **values)
 
 
 def closed_door(refusal: Refusal, language: Language) -> str:
@@ -28,7 +30,8 @@ def closed_door(refusal: Refusal, language: Language) -> str:
 
 
 def is_starting(session: Session) -> bool:
-    return session.live_model.state.phase not in ("ready", "failed")
+    model_starts = session.live_model.state.phase not in ("ready", "failed")
+    return model_starts or ENCODER.state in ("downloading", "loading")
 
 
 def place(session: Session) -> Place:
