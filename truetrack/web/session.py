@@ -214,7 +214,9 @@ class Session:
             if not model.recorded and arms.ARMS[side.arm].has_model:
                 self.app.limits.spend(self.caller, "answer")
             options |= {"on_text": on_text, "on_call": on_call, "on_place": on_place}
-            side.judged = await arms.answer(side.arm, text, visit, model, **options)
+            judged = await arms.answer(side.arm, text, visit, model, **options)
+            # A server's own words can name the owner's account, balance or files.
+            side.judged = judged.replace(detail="") if self.caller.public else judged
         except Refusal as refusal:
             side.ended = refusal.worded
         finally:
