@@ -19,7 +19,8 @@ expect.set_options(timeout=PATIENCE)
 
 
 # Not for the whole session: while Playwright runs, its event loop keeps async tests from starting.
-@pytest.fixture(scope="module")
+# A test in this folder that needs a loop runs it in a thread.
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         try:
@@ -71,11 +72,18 @@ class Site:
         route.abort()
 
 
+@pytest.fixture(scope="package", autouse=True)
+def default_settings():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("TRUETRACK_", "GRADIO_"))]:
+            if name != "TRUETRACK_CACHE":
+                patch.delenv(name)
+        patch.setenv("TRUETRACK_RANKING", "words")  # Or the app would download the encoder.
+        yield
+
+
 @pytest.fixture
-def site(browser, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("TRUETRACK_", "GRADIO_"))]:
-        if name != "TRUETRACK_CACHE":
-            monkeypatch.delenv(name)
+def site(browser):
     with ExitStack() as cleanup:
         site = Site(browser, cleanup)
         yield site

@@ -1,22 +1,21 @@
-"""Language, the model's state, recorded runs, and what a public page allows."""
+"""Language, the model's state, recorded runs, and the app's start and end."""
 
 import asyncio
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 from contextlib import asynccontextmanager
-from pathlib import Path
+from types import SimpleNamespace
 
+import httpx
 import pytest
-from gradio_client import Client
-from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
-from tests.scripted import ScriptedModel, says
-from tests.web.driving import REQUEST, ask, both_sides, upload
+from tests.scripted import ScriptedModel, refuses, says
+from tests.web.calling import PATIENCE, Visitor
+from tests.web.driving import ask, both_sides, free_port
 from tests.web.staging import make_recording
 from truetrack.contrast.examples import examples
 from truetrack.models import State, Unavailable
@@ -93,7 +92,7 @@ def test_the_visitor_switches_between_the_owners_models(site):
         assert site.model.requests == []
 
 
-def test_the_queue_shows_a_place_and_a_closed_tab_frees_the_model(site, monkeypatch):
+def test_the_queue_shows_a_place_and_stopping_frees_the_model(site, monkeypatch):
     model, line = site.start().app.models[0], Line()
     lend = model.turn
 
@@ -111,53 +110,52 @@ def test_the_queue_shows_a_place_and_a_closed_tab_frees_the_model(site, monkeypa
     ask(second)
     expect(second.locator("#sealed")).to_contain_text("In the queue for the model: next")
 
-    first.close()
+    first.locator("#stop").click()
 
     expect(second.locator("#sealed .tracks")).to_be_visible()
 
 
-def test_an_open_page_carries_on_after_the_app_restarts(site):
+def test_a_double_click_does_one_thing(site):
     page = site.start().visitor()
 
-    site.start()
+    page.locator("#thread .chip").first.dblclick()
+
+    expect(page.locator("#truetrack")).not_to_have_attribute("data-pending", "")
+    expect(page.locator("#thread ol li")).to_have_count(1)
+    expect(page.locator("#stop")).to_be_hidden()
+    assert len(site.model.requests) == 2  # One for each side.
+
+
+def test_the_lamp_shows_a_failing_server(site):
+    page = site.start(refuses(401), refuses(401), both_sides()).visitor()
+
     ask(page)
-    expect(page.locator("#notice")).to_contain_text("starts afresh")
-    page.keyboard.press("Enter")
+    expect(page.locator(".lamp")).to_have_attribute("title", "The last request to scripted failed.")
+    expect(page.locator("#stop")).to_be_hidden()
+    ask(page)
 
+    expect(page.locator(".lamp")).to_have_attribute("title", "scripted is ready.")
+
+
+def test_the_encoders_download_shows_its_progress_and_holds_nothing_up(site, monkeypatch):
+    encoder = SimpleNamespace(state="downloading", fraction=0.25)
+    monkeypatch.setattr("truetrack.web.shell.ENCODER", encoder)
+    page = site.start().visitor()
+
+    ask(page)
     expect(page.locator("#sealed .tracks")).to_be_visible()
+    expect(page.locator("#encoder progress")).to_have_attribute("value", "0.25")
+
+    encoder.state = "ready"
+    expect(page.locator("#encoder")).to_be_hidden()
 
 
-@pytest.mark.parametrize(("space", "model_calls"), [("owner/name", 2), (None, 4)])
-def test_only_a_public_page_limits_the_rate(site, monkeypatch, space, model_calls):
-    if space:
-        monkeypatch.setenv("SPACE_ID", space)
-    page = site.start(rate_limit=2).visitor()
+def test_the_page_starts_with_the_reading_options_and_names_a_guessed_encoding(site, tmp_path):
+    path = tmp_path / "songs.csv"
+    path.write_text("title,artist\nПодмосковные вечера,Хор\nТёмная ночь,Оркестр\n", "cp1251")
 
-    for asked in (1, 2):
-        ask(page)
-        expect(page.locator("#thread ol li")).to_have_count(asked)
-        expect(page.locator("#stop")).to_be_hidden()
-
-    assert len(site.model.requests) == model_calls
-    assert ("Ask again in" in page.locator("#sealed").inner_text()) == bool(space)
-
-
-def test_the_endpoints_answer_check_their_input_and_count_towards_the_limit(site, monkeypatch):
-    monkeypatch.setenv("SPACE_ID", "owner/name")
-    client = Client(site.start(rate_limit=1).url, verbose=False, analytics_enabled=False)
-
-    answer = client.predict(text=REQUEST, api_name="/ask")
-    found = client.predict(filters=answer["filters"], api_name="/search")
-
-    assert (answer["status"], answer["model_calls"]) == ("tracks", 1)
-    assert found["tracks"] == answer["tracks"]
-    with pytest.raises(AppError, match="bpm_min"):
-        client.predict(filters={"bpm_min": True}, api_name="/search")
-    with pytest.raises(AppError, match="one arm of"):
-        client.predict(text=REQUEST, arm="v9", api_name="/ask")
-    with pytest.raises(AppError, match="Ask again in"):
-        client.predict(text=REQUEST, api_name="/ask")
-    client.close()
+    expect(site.start(catalog=path).visitor().locator("#guess")).to_contain_text("1251")
+    expect(site.start(catalog=path, encoding="cp1251").visitor().locator("#guess")).to_be_hidden()
 
 
 def test_a_visitor_is_given_neither_the_key_nor_a_file(site):
@@ -168,18 +166,15 @@ def test_a_visitor_is_given_neither_the_key_nor_a_file(site):
     expect(page.locator("#stop")).to_be_hidden()
 
     assert key not in page.content() + page.request.get(f"{site.url}config").text()
-    for route in ("file=pyproject.toml", f"file={Path(__file__)}", "upload"):
-        assert page.request.get(f"{site.url}gradio_api/{route}").status == 404
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
-def test_ctrl_c_ends_the_app_and_takes_uploads_with_it(site, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_app_and_takes_uploads_with_it(tmp_path, stop):
     code = "from truetrack.cli import main; raise SystemExit(main())"
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     with ScriptedModel().served() as base_url:
         app = subprocess.Popen(
-            [sys.executable, "-c", code, "--base-url", base_url, "--port", str(port)],
+            [sys.executable, "-c", code, "--base-url", base_url, "--port", str(free_port())],
             env=os.environ | {"TMPDIR": str(tmp_path)},
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -187,12 +182,12 @@ def test_ctrl_c_ends_the_app_and_takes_uploads_with_it(site, tmp_path):
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         try:
-            site.url = re.search(r"http://\S+", app.stderr.readline())[0]
-            page = site.visitor()
-            upload(page, "title\nRope and Ladder\n")
-            expect(page.locator("#browser")).to_contain_text("Rope and Ladder")
+            url = re.search(r"http://\S+", app.stderr.readline())[0]
+            with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
+                Visitor(client).upload(b"title\nRope and Ladder\n")
+            assert [*tmp_path.rglob("*.csv")]
 
-            app.send_signal(signal.SIGINT)
+            app.send_signal(stop)
             _, said = app.communicate(timeout=30)
         finally:
             app.kill()

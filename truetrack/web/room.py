@@ -113,7 +113,8 @@ class Room:
             raise Refusal("shell.full")
 
     async def _act(self, session: Session, call: Call, file: bytes | None) -> None:
-        session.notice = ""
+        if len(session.done) > 1:  # The first call may be what revealed a restart.
+            session.notice = ""
         self._downloads.pop(session.token, None)
         tab = call.do.partition(".")[0]
         try:
