@@ -172,6 +172,7 @@ class Session:
         return any(not job.done() for name, job in self._jobs.items() if name in names or not names)
 
     def _finished(self, job: asyncio.Task[object]) -> None:
+        self._jobs = {name: each for name, each in self._jobs.items() if each is not job}
         if not job.cancelled() and (error := job.exception()):
             self.report(error)
         self.redraw()
