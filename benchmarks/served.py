@@ -15,11 +15,11 @@ from typing import Any
 import httpx
 import psutil
 
-START_SECONDS = 60
+START_SECONDS = 600  # The first start downloads the sentence encoder.
 
 
-def request_for(budget: int) -> str:
-    return f"Jazz, yearly budget {budget} yuan"
+def request_for(budget: int, scene: str = "") -> str:
+    return f"Jazz{scene and ' for '}{scene}, yearly budget {budget} yuan"
 
 
 def _reply(request: dict[str, Any]) -> dict[str, Any]:
@@ -29,7 +29,8 @@ def _reply(request: dict[str, Any]) -> dict[str, Any]:
     budget = int(re.findall(r"yearly budget (\d+)", " ".join(asked))[-1])
     if not request.get("tools"):
         return {"content": f'1. "Tune {budget}" by The Paper Lanterns, 120 BPM'}
-    arguments = json.dumps({"style": "Jazz", "budget": budget})
+    scene = re.findall(r"Jazz(?: for ([^,]+))?, yearly", " ".join(asked))[-1]
+    arguments = json.dumps({"style": "Jazz", "budget": budget, "about": scene or None})
     function = {"name": "search_catalog", "arguments": arguments}
     return {"tool_calls": [{"index": 0, "id": "1", "type": "function", "function": function}]}
 
@@ -75,7 +76,7 @@ def served_app(base_url: str) -> Iterator[tuple[str, psutil.Process]]:
     with subprocess.Popen([*command, *options, "--model", "scripted"]) as app:
         try:
             deadline = time.monotonic() + START_SECONDS
-            while not _is_up(url):
+            while not _is_ready(url):
                 if app.poll() is not None or time.monotonic() > deadline:
                     raise SystemExit("The app did not start.")
                 time.sleep(0.2)
@@ -84,8 +85,9 @@ def served_app(base_url: str) -> Iterator[tuple[str, psutil.Process]]:
             app.terminate()
 
 
-def _is_up(url: str) -> bool:
+def _is_ready(url: str) -> bool:
     try:
-        return httpx.get(f"{url}/config", trust_env=False).is_success
+        page = httpx.post(f"{url}/visit", json={"do": "open"}, trust_env=False)
+        return not page.json()["busy"]  # It is while the sentence encoder loads.
     except httpx.TransportError:
         return False

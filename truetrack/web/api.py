@@ -60,8 +60,7 @@ async def _ask(app: App, caller: Caller, body: Ask) -> Result:
 
 async def _search(app: App, caller: Caller, body: Search) -> Result:
     app.limits.spend(caller, "lookup")
-    found = await asyncio.to_thread(Visit(app.catalog).search, body.filters, body.language)
-    return found.model_dump(mode="json")
+    return await asyncio.to_thread(lookups.search, app.catalog, body.filters, body.language)
 
 
 async def _audit(app: App, caller: Caller, body: Check) -> Result:

@@ -63,6 +63,7 @@ async def resume(session: Session, earlier: Place) -> None:
 async def _retrace(session: Session, steps: list[Step]) -> None:
     for name, arguments in steps:
         with suppress(Refusal, ValidationError):  # Another version of the app may have noted it.
+            session.app.limits.spend(session.caller, "click")
             await perform(session, name, arguments)
 
 
