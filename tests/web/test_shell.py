@@ -130,7 +130,7 @@ def test_the_lamp_shows_a_failing_server(site):
     page = site.start(refuses(401), refuses(401), both_sides()).visitor()
 
     ask(page)
-    expect(page.locator(".lamp")).to_have_attribute("title", "The last request to scripted failed.")
+    expect(page.locator(".lamp")).to_have_attribute("title", "scripted is not answering.")
     expect(page.locator("#stop")).to_be_hidden()
     ask(page)
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.scripted import ScriptedModel, calls
-from tests.web.driving import REQUEST, ask, both_sides, open_tab, upload
+from tests.web.driving import REQUEST, ask, both_sides, free_port, open_tab, upload
 from tests.web.network import Network
 from tests.web.staging import every_arm
 
@@ -152,11 +152,12 @@ def test_the_page_says_at_once_when_the_browser_goes_offline(site):
 
 
 def test_after_a_restart_the_limits_are_back_and_the_next_request_follows_them_up(site):
-    page = site.start().visitor()
+    port = free_port()  # A server of its own, which really stops.
+    page = site.start(port=port).visitor()
     ask(page, REQUEST)
     answered(page)
 
-    site.start(both_sides(calls(style="Funk")))
+    site.start(both_sides(calls(style="Funk")), port=port)
     ask(page, "same but funk")
 
     expect(page.locator("#thread ol li")).to_have_text(["same but funk"])

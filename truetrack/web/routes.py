@@ -20,25 +20,27 @@ from truetrack.web.room import Call, Room
 
 
 class Routes:
-    def __init__(self, server: gr.Server, app: App) -> None:
+    def __init__(self, app: App) -> None:
         self._app = app
-        self._room = Room(app)
+        self.room = Room(app)
         self._mcp: ASGIApp
+
+    def add_to(self, server: gr.Server) -> None:
         server.add_route("/", self._page)
         server.add_route("/visit", self._visit, ["POST"])
         server.add_route("/visit/file", self._visit, ["POST"])
         server.add_route("/mcp", self._assistant, ["POST"])
-        server.mount("/api", http_api(app))
-        add_gradio_endpoints(server, app)
+        server.mount("/api", http_api(self._app))
+        add_gradio_endpoints(server, self._app)
 
     @contextlib.asynccontextmanager
     async def lifespan(self, _: object) -> AsyncIterator[None]:
-        sweeping = asyncio.create_task(self._room.sweep())
+        sweeping = asyncio.create_task(self.room.sweep())
         # The owner's catalog, so an assistant never sees an upload.
         async with over_http(self._app.catalog) as self._mcp:
             yield
         sweeping.cancel()
-        self._room.close()
+        self.room.close()
 
     async def _page(self, request: Request) -> Response:
         html, headers = document()
@@ -51,7 +53,7 @@ class Routes:
             call = Call.model_validate(json.loads(unquote(beside) if beside else body))
         except (ValueError, RecursionError, ClientDisconnect):
             return Response(status_code=400)
-        reply = await self._room.answer(call, request.state.caller, body if beside else None)
+        reply = await self.room.answer(call, request.state.caller, body if beside else None)
         # Half an emoji in a request or a stream is no UTF-8, and would fail every later reply.
         text = json.dumps(reply, ensure_ascii=False).encode(errors="replace")
         return Response(text, media_type="application/json")

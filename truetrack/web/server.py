@@ -42,22 +42,17 @@ def serve(settings: Settings, watch: Callable[[Model], None] = lambda model: Non
 @contextlib.contextmanager
 def serving(settings: Settings) -> Iterator[tuple[str, App]]:
     """The page's address. It is served from another thread for as long as the block lasts."""
-    with contextlib.ExitStack() as cleanup:
-        app = _load(settings)
-        for model in app.models:
-            cleanup.callback(model.close)
-        app.models[0].start(app.catalog)
-        ENCODER.load_in_background()
-        server, url = _launch(app, settings)
-        cleanup.callback(server.get_blocks().close, verbose=False)
+    with opened(settings) as app, launched(Routes(app), settings) as url:
         yield url, app
 
 
-def _load(settings: Settings) -> App:
+@contextlib.contextmanager
+def opened(settings: Settings) -> Iterator[App]:
+    """The model and the sentence encoder get ready in the background."""
     catalog = open_catalog(settings.catalog, **settings.reading)
     # The shipped runs were recorded on the bundled catalog.
-    replayable = settings.recordings or not settings.catalog
-    return App(
+    replayable = settings.recordings or catalog.bundled
+    app = App(
         catalog=catalog,
         bundled=not settings.catalog,
         examples=make_examples(catalog),
@@ -65,11 +60,18 @@ def _load(settings: Settings) -> App:
         recording=load_recording(settings.recordings, catalog) if replayable else None,
         limits=RateLimits(settings.rate_limit, settings.total_rate_limit),
     )
+    with contextlib.ExitStack() as cleanup:
+        for model in app.models:
+            cleanup.callback(model.close)
+        app.models[0].start(catalog)
+        ENCODER.load_in_background()
+        yield app
 
 
-def _launch(app: App, settings: Settings) -> tuple[gr.Server, str]:
+@contextlib.contextmanager
+def launched(routes: Routes, settings: Settings) -> Iterator[str]:
     server = gr.Server(title="truetrack", openapi_url=None)
-    routes = Routes(server, app)
+    routes.add_to(server)
     on_space = "SPACE_ID" in os.environ
     host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
     server.add_middleware(Gate, public=on_space or host not in LOOPBACK)
@@ -90,4 +92,7 @@ def _launch(app: App, settings: Settings) -> tuple[gr.Server, str]:
         state_session_capacity=64,  # Gradio keeps these long after a script has gone.
         app_kwargs={"lifespan": routes.lifespan},
     )
-    return server, url
+    try:
+        yield url
+    finally:
+        server.get_blocks().close(verbose=False)

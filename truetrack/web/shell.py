@@ -30,7 +30,7 @@ def closed_door(refusal: Refusal, language: Language) -> str:
 
 
 def is_starting(session: Session) -> bool:
-    model_starts = session.live_model.state.phase not in ("ready", "failed", "failing")
+    model_starts = session.live_model.state.phase not in ("ready", "failed")
     return model_starts or ENCODER.state in ("downloading", "loading")
 
 
