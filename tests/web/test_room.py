@@ -150,7 +150,7 @@ def shortlist_all(visitor):
 
 
 def shortlisted(reply, name="mine.csv"):
-    return sorted(tuple(entry[1:]) for entry in reply["memory"]["shortlists"][name])
+    return sorted(tuple(entry[1:3]) for entry in reply["memory"]["shortlists"][name])
 
 
 ALL = [("Barnacle Waltz", "Salt"), ("Barnacle Waltz", "Tar"), ("Haul the Kettle", "Salt")]
@@ -171,6 +171,21 @@ def test_a_shortlist_is_found_again_in_an_edited_file(visitor, name, content):
 
     assert shortlisted(reply, name) == ALL
     assert 'id="missing"' not in reply["html"]
+
+
+def test_two_versions_of_a_track_are_not_confused_when_their_rows_move(visitor):
+    header, versions = b"title,artist,bpm\n", b"Theme,Salt,90\nTheme,Salt,140\n"
+    visitor.upload(header + versions)
+    [fast] = set(
+        re.findall(r'data-track="([^"]+)"', visitor.act("refine.search", bpm_min="100")["html"])
+    )
+    visitor.act("shortlist.add", track=fast)
+
+    reply = visitor.upload(header + b"New,Salt,60\n" + versions)
+
+    [(moved, *_, version)] = reply["memory"]["shortlists"]["mine.csv"]
+    assert moved != fast
+    assert "140" in version
 
 
 def test_a_shortlisted_track_that_left_the_file_is_named_and_may_come_back(visitor):

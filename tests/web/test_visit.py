@@ -151,6 +151,18 @@ def test_the_page_says_at_once_when_the_browser_goes_offline(site):
     expect(page.locator("#offline")).to_be_hidden()
 
 
+def test_a_page_with_nothing_to_send_notices_a_cut(site, network):
+    page = site.visitor()
+    page.clock.install()
+    page.reload()
+    page.locator("#masthead").wait_for()
+
+    network.cut()
+    page.clock.fast_forward(10_000)
+
+    expect(page.locator("#offline")).to_be_visible()
+
+
 def test_after_a_restart_the_limits_are_back_and_the_next_request_follows_them_up(site):
     port = free_port()  # A server of its own, which really stops.
     page = site.start(port=port).visitor()

@@ -4,6 +4,7 @@ const MEMORY = "truetrack"; // In localStorage: the language and the shortlists.
 const VISIT = "truetrack-visit"; // In sessionStorage: `visit`. In localStorage: the latest token.
 const RETRY_MS = 700;
 const PATIENCE_MS = 6000; // For a connection that went silent. Doubled at each try.
+const PROBE_MS = 10_000;
 const SLOWEST_BYTES_A_MS = 20;
 
 // `place` is what Python needs to rebuild the visit if it has lost it; `memory` is as last seen.
@@ -58,6 +59,7 @@ function openVisit() {
     const isNew = reply.token !== visit.token;
     if (isNew) shown = { drawing: 0 };
     visit.token = reply.token;
+    if (memory_changed) visit.memory = reply.memory; // Written back, two tabs could echo for ever.
     hold(reply.token);
     show(reply, { keepFields: isNew });
   })().finally(() => (opening = null)));
@@ -117,7 +119,8 @@ async function abandonedToken() {
 
 function keep() {
   root.toggleAttribute("data-pending", visit.outbox.length > 0);
-  store("sessionStorage", VISIT, { ...visit, outbox: visit.outbox.filter(({ file }) => !file) });
+  const outbox = visit.outbox.map((call) => (call.file ? { id: call.id, do: "refused" } : call)); // A file cannot be stored.
+  store("sessionStorage", VISIT, { ...visit, outbox });
 }
 
 // A browser may forbid storage, in a frame above all. The page then works without it.
@@ -139,7 +142,15 @@ function save(name, base64) {
 const isReadable = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
 const pause = (ms) => new Promise((go) => setTimeout(go, ms));
 
+// A page that has nothing to send would not notice a cut. This does not count as using the visit.
+async function probe() {
+  if (document.hidden || opening || sending || following) return;
+  const response = await fetch(".", { method: "HEAD", signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
+  if (!response?.ok) openVisit();
+}
+
 function connect() {
+  setInterval(probe, PROBE_MS);
   openVisit();
   if (visit.outbox.length) sending = send().finally(() => (sending = null));
   window.addEventListener("storage", ({ key }) => key === MEMORY && openVisit());

@@ -10,8 +10,8 @@ from catalog_data.wording import Language
 
 Step = tuple[str, dict[str, Any]]
 """An action's name and its arguments."""
-Entry = Annotated[list[str], Field(min_length=2, max_length=3)]
-"""A track's id, its title and, if it has one, its artist."""
+Entry = Annotated[list[str], Field(min_length=2, max_length=4)]
+"""A track's id and title, then what tells it from its namesakes, if that was stored."""
 MAX_STEPS = 20
 
 
@@ -48,7 +48,10 @@ class Place(Stored):
 
 
 def entries(tracks: list[Track]) -> list[Entry]:
-    return [[track.id, track.title, *filter(None, [track.artist])] for track in tracks]
+    return [
+        [track.id, track.title, track.artist or "", f"{track.album} {track.bpm} {track.duration_s}"]
+        for track in tracks
+    ]
 
 
 def find_again(kept: list[Entry], catalog: Catalog) -> tuple[list[Track], list[Entry]]:
@@ -56,18 +59,18 @@ def find_again(kept: list[Entry], catalog: Catalog) -> tuple[list[Track], list[E
     titled = catalog.titled(title for _, title, *_ in kept) if kept else {}
     found, missing = {}, []
     for entry in kept:
-        # An id may be a row number, which an edit moves, so it only tells namesakes apart.
-        track_id, title, *artist = entry
-        namesakes = titled.get(fold(title), [])
-        fitting = [
-            track
-            for track in namesakes
-            if not (artist and track.artist) or fold(track.artist) == fold(artist[0])
-        ]
-        if len(fitting) != 1:
-            fitting = [track for track in fitting or namesakes if track.id == track_id]
-        if fitting:
-            found[fitting[0].id] = fitting[0]
+        if track := _among(titled.get(fold(entry[1]), []), entry):
+            found[track.id] = track
         else:
             missing.append(entry)
     return list(found.values()), missing
+
+
+def _among(namesakes: list[Track], entry: Entry) -> Track | None:
+    """An id may be a row number, which an edit moves, so it is asked last."""
+    track_id, _, artist, version = [*entry, "", ""][:4]
+    fitting = [t for t in namesakes if not (artist and t.artist) or fold(t.artist) == fold(artist)]
+    fitting = [track for track in fitting if entries([track])[0][3] == version] or fitting
+    if len(fitting) != 1:
+        fitting = [track for track in fitting if track.id == track_id]
+    return fitting[0] if fitting else None

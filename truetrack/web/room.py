@@ -91,10 +91,10 @@ class Room:
         self._sessions[session.token] = session
         async with session.turn:
             await session.recall(call.memory)
-            with suppress(Refusal):
-                place = Place.read(call.place)
-                self._check_share(session, MAX_VISITS, lambda each: each.worked)
-                await shell.resume(session, place)
+            await shell.resume(session, place := Place.read(call.place))
+            with suppress(Refusal):  # Its next action is refused aloud.
+                if place.worked:
+                    self._hold(session)
             return await self._reply(session, call)
 
     def _make_space(self) -> None:
@@ -104,6 +104,11 @@ class Room:
             if not empty:
                 raise Refusal("shell.full")
             self._end(min(empty, key=lambda session: session.last_seen))
+
+    def _hold(self, session: Session) -> None:
+        """From now on a full room does not drop it."""
+        self._check_share(session, MAX_VISITS, lambda each: each.worked)
+        session.worked = True
 
     def _check_share(self, session: Session, most: int, holds: Callable[[Session], object]) -> None:
         """Refuse a session one of `most` places if they are taken, or its client has its share."""
@@ -124,8 +129,7 @@ class Room:
             if session.lost and tab not in ("shell", "catalog"):
                 raise Refusal("shell.choose_first")
             if tab != "shell" and not session.worked:
-                self._check_share(session, MAX_VISITS, lambda each: each.worked)
-                session.worked = True
+                self._hold(session)
             if file is not None:
                 self._check_share(session, MAX_UPLOADS, lambda each: each.file)
             arguments = call.arguments if file is None else call.arguments | {"content": file}

@@ -51,7 +51,6 @@ def place(session: Session) -> Place:
 async def resume(session: Session, earlier: Place) -> None:
     """Bring a new session to where an earlier one was. Work on an upload waits for its file."""
     await _retrace(session, earlier.settings)
-    session.worked = earlier.worked
     if earlier.upload:
         session.lost = earlier
         return
