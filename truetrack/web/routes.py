@@ -29,7 +29,7 @@ class Routes:
         server.add_route("/", self._page)
         server.add_route("/visit", self._visit, ["POST"])
         server.add_route("/visit/file", self._visit, ["POST"])
-        server.add_route("/mcp", self._assistant, ["POST"])
+        server.add_route("/mcp", self._assistant, ["POST"])  # type: ignore[arg-type]
         server.mount("/api", http_api(self._app))
         add_gradio_endpoints(server, self._app)
 
@@ -59,6 +59,7 @@ class Routes:
         return Response(text, media_type="application/json")
 
     async def _assistant(self, request: Request) -> ASGIApp:
+        """Starlette runs what an endpoint returns, and a response is only one kind of app."""
         try:
             self._app.limits.spend(request.state.caller, "lookup")
         except Refusal as refusal:

@@ -76,7 +76,7 @@ def launched(routes: Routes, settings: Settings) -> Iterator[str]:
     host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
     server.add_middleware(Gate, public=on_space or host not in LOOPBACK)
     if on_space:
-        server.add_middleware(ProxyHeadersMiddleware, SPACE_PROXIES)  # type: ignore[arg-type]
+        server.add_middleware(ProxyHeadersMiddleware, SPACE_PROXIES)
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # `gr.Server` has no argument for it.
     _, url, _ = server.launch(
         server_name=settings.host,
