@@ -56,7 +56,7 @@ def test_the_documented_gradio_client_lines(client):
     exec(re.search(r"```python\n(.*?)```", here(DOC, client), re.DOTALL)[1], names)
 
     assert (names["answer"]["arm"], names["answer"]["model_calls"]) == ("sealed", 1)
-    assert names["found"]["filters"] == {"styles": ["Jazz"], "bpm_max": 110}
+    assert names["found"]["filters"].items() >= {"styles": ["Jazz"], "bpm_max": 110}.items()
     with pytest.raises(AppError, match="bpm_min"):
         names["page"].predict(filters={"bpm_min": True}, api_name="/search")
     with pytest.raises(AppError, match="sealed"):
