@@ -57,7 +57,8 @@ def changes_in(clauses: list[Clause], quantities: list[Quantity]) -> Iterator[Ch
             factor = next((t for t in clause if t.has("factor")), None)
             words = [word, *(amount.tokens if amount else [factor] if factor else [])]
             if amount:
-                yield Change(clause, words, amount.kind or topic, direction, amount)
+                topic = amount.kind if amount.kind in _MOVABLE else topic
+                yield Change(clause, words, topic, direction, amount)
             elif factor:
                 times = float(factor.cues["factor"])
                 if times < 1 and not (factor.has("target") or _lead(factor, clause).has("target")):
@@ -100,7 +101,9 @@ def _lead(token: Token, clause: Clause) -> Token:
     """The word before, past any "a bit", "about" and "that"."""
     ahead = reversed(clause.before(token))
     telling = ("target", "step", "not", "raise", "lower", "nudge", "scarcely")
-    skipped = (t for t in ahead if t.has(*telling) or not t.has("filler", "degree", "article"))
+    skipped = (
+        t for t in ahead if t.has(*telling) or not t.has("filler", "degree", "article", "want")
+    )
     return next((t for t in skipped if t.cues.get("bound") != "around"), clause.at(-1))
 
 
@@ -134,7 +137,8 @@ def read_change(change: Change, shown: Sequence[Track], reading: Reading) -> Non
     in_force = reading.carried
     if not topic and amount:
         size = amount.values[0]
-        topic = "count" if size < 10 else "tempo" if size < TEMPOS.start else "money"
+        is_count = size < 10 and not amount.bound
+        topic = "count" if is_count else "tempo" if size < TEMPOS.start else "money"
     topic = topic or next((t for t in _MOVABLE if in_force.keys() & set(TOPICS[t])), "")
     if topic not in _MOVABLE or reading.stated & set(TOPICS[topic]) or clause.has("indifferent"):
         return
@@ -225,6 +229,7 @@ def _lifted(token: Token, clause: Clause, in_force: Limits) -> tuple[str, ...]:
     if token.has("uncapped", "no_budget") and not clause.has("topic", "bpm", "scope"):
         return ("budget",)
     denied = clause.has("not", "reject") and (clause.has("restriction") or len(clause) <= 4)
+    denied &= not clause.has("raise", "lower", "scale")
     is_lifted = clause.has("remove") or clause.beside(token, -1).has("any") or denied
     # "Drop the tempo to 90" sets a limit.
     if not clause.has("indifferent") and (not is_lifted or clause.has("number", "nudge", "keep")):

@@ -26,8 +26,8 @@ def read_description(clauses: list[Clause], text: str, reading: Reading) -> list
             is_refusal = phrase[0].has("not") or (
                 clause.has("indifferent", "reject") and not is_vivid
             )
-            is_wish = phrase.has("wish") and not phrase.has("setting", "session")
-            is_wish &= sum(token.unread for token in phrase) <= 1
+            is_wish = phrase.has("wish") and sum(token.is_a_thing for token in phrase) <= 1
+            is_wish &= phrase[-1].has("wish") or not phrase.has("setting", "session")
             is_idle = not is_vivid and not any(t.describes or t.has(*TERMS[:3]) for t in phrase)
             if reading.action or is_idle or is_wish or (is_refusal and not is_vivid):
                 reading.ignored.append(words)
@@ -55,7 +55,9 @@ def _phrases(clause: Clause) -> Iterator[Clause]:
         # The "no" of "nothing too cheesy", and the "I'm" of "I'm sad", change what is meant.
         lead = run.beside(run[start], -1, ("filler", "degree", "want", "excess", "article"))
         opening = lead if lead.has("not") else run.at(start - 1)
-        yield Clause(run[run.index(opening) if opening.has("not", "feeler") else start : end])
+        yield Clause(
+            run[run.index(opening) if opening.has("not", "lower", "feeler") else start : end]
+        )
 
 
 def _clings(token: Token) -> bool:

@@ -62,19 +62,18 @@ def is_known(cues: Cues) -> bool:
 
 def term_table(catalog: Catalog) -> dict[str, Cues]:
     """Every style, mood and instrument by its folded name, whether or not the catalog has it."""
-    return _term_table(tuple(catalog.styles), tuple(catalog.moods), tuple(catalog.instruments))
+    return _term_table(tuple(catalog.styles), tuple(catalog.moods))
 
 
 @lru_cache(maxsize=16)
-def _term_table(*own_names: tuple[str, ...]) -> dict[str, Cues]:
+def _term_table(styles: tuple[str, ...], moods: tuple[str, ...]) -> dict[str, Cues]:
     table: dict[str, Cues] = defaultdict(dict)
-    for (cue, glossary), names in zip(GLOSSARIES.items(), own_names, strict=True):
-        spellings = [spelling for term in glossary.terms for spelling in term.spellings]
-        # A catalog's "Vibes" and "Kit" are instruments, but not in a request.
-        short = {fold(s) for t in glossary.terms for s in t.synonyms if cue == "instrument"}
-        for name in (*spellings, *names):
-            if not {fold(name), fold(name).removesuffix("s")} & short:
-                table[fold(name)][cue] = name
+    for cue, glossary in GLOSSARIES.items():
+        names = [name for term in glossary.terms for name in term.spellings]
+        if cue == "instrument":  # A catalog's "Vibes", "Kit" and "Other" are none in a request.
+            names = [n for term in glossary.terms for n in term.spellings if n not in term.synonyms]
+        for name in (*names, *{"style": styles, "mood": moods}.get(cue, ())):
+            table[fold(name)][cue] = name
     for (cue, name), listed in (*phrases("en").items(), *phrases("zh").items()):
         for phrase in listed if cue == "genre" else []:
             table[fold(phrase)].setdefault("style", name or phrase)

@@ -7,7 +7,7 @@ from agent.music.reader.lexicon import cues_of
 from agent.music.reader.reading import Finding, Reading
 from agent.music.reader.terms import revise
 from agent.music.reader.tokens import CHINESE, Clause, Token, atoms_of, joined, relabel, words_of
-from catalog_data import Catalog, Filters
+from catalog_data import Catalog, Filters, Track
 from catalog_data.glossary import fold
 from catalog_data.ranking.scenes import describes_music
 
@@ -74,10 +74,15 @@ def _is_meant(words: str, within: Clause, tokens: Clause, field: str, name: str)
     before, after = tokens.beside(within[0], -1), tokens.beside(within[-1], 1)
     if any(token.has("style", "mood", "instrument") and token.text == words for token in within):
         return False
-    if before.has("by", "called") or (
-        field == "title" and after.has("by") and not after.is_chinese
+    is_listed = before.has("join") and tokens.before(before).has("by")
+    if (
+        is_listed
+        or before.has("by", "called")
+        or (field == "title" and after.has("by") and not after.is_chinese)
     ):
         return field == "artist" or not within.is_read or words == name
+    if field == "artist" and after.has("owner") and tokens.beside(after, 1).has("work"):
+        return words == name or not describes_music(words)
     is_long = " " in words or len(CHINESE.findall(words)) >= 4
     is_capitalised = words != words.lower() and (is_long or not before.has("edge"))
     is_word = not within.is_read or within.has("famous")
@@ -108,9 +113,7 @@ def _mark_albums(tokens: Clause, text: str, catalog: Catalog) -> None:
                 if not run or word in run or Clause([run[0], run[-1]]).has("sign", "stop"):
                     continue
                 words = words_of(text, run)
-                found = catalog.records("album") and catalog.sample(Filters(album=words), 1)
-                is_exact = found and fold(found[0].album or "") == fold(words)
-                if is_exact or (size == 1 and run[0].has("title")):
+                if _is_album(words, catalog) or (size == 1 and run[0].has("title")):
                     relabel(tokens, text, run[0].start, run[-1].end, {"album": words})
                     return
 
@@ -119,14 +122,21 @@ def mark_strangers(tokens: Clause, text: str, catalog: Catalog) -> None:
     """Unknown words that the wording makes a name, which the catalog may lack or have in full."""
     for run in list(_runs(tokens)):
         words = words_of(text, run)
-        if 1 < len(words) <= 40 and (field := _framed_as(run, words, tokens, catalog)):
-            held = (name for name in (field, *NAMES[::-1]) if _has(catalog, name, words))
+        is_source = tokens.beside(run[0], -1).has("source") and words.istitle()
+        field = _framed_as(run, words, tokens, catalog) if 1 < len(words) <= 40 else None
+        if field := field or ("album" if is_source and _is_album(words, catalog) else None):
+            held = (name for name in (field, *NAMES[::-1]) if _sample(catalog, name, words))
             cues = {next(held, field): words, "guessed": ""}
             relabel(tokens, text, run[0].start, run[-1].end, cues)
 
 
-def _has(catalog: Catalog, field: str, words: str) -> bool:
-    return catalog.records(field) and bool(catalog.sample(Filters().changed(**{field: words}), 1))
+def _sample(catalog: Catalog, field: str, words: str) -> list[Track]:
+    """A track with these words in a field, if there is one."""
+    return catalog.sample(Filters().changed(**{field: words}), 1) if catalog.records(field) else []
+
+
+def _is_album(words: str, catalog: Catalog) -> bool:
+    return any(fold(track.album or "") == fold(words) for track in _sample(catalog, "album", words))
 
 
 def _runs(tokens: Clause) -> Iterator[list[Token]]:
@@ -210,7 +220,7 @@ def _is_a_likeness(name: Token, request: Clause) -> bool:
 
 def _read_likeness(token: Token, field: str, catalog: Catalog, reading: Reading) -> None:
     name = token.cues[field]
-    found = catalog.records(field) and catalog.sample(Filters().changed(**{field: name}), 1)
+    found = _sample(catalog, field, name)
     tracks = catalog.titled([name]).get(fold(name)) if field == "title" else None
     if not found:
         reading.absent.append(token.text)

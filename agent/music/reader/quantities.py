@@ -128,7 +128,8 @@ def _take_multiplier(q: Quantity) -> None:
 
 def _take_unit(q: Quantity) -> None:
     is_bounded = q.after.has("bound_after") and not q.after.has("seconds")
-    unit = q.clause.beside(q.after, 1) if is_bounded else q.after
+    # A word may come between: "120+ BPM", "30 more minutes".
+    unit = q.clause.beside(q.after, 1) if is_bounded or q.after.has("raise", "lower") else q.after
     kind = next((kind for cue, kind in UNITS.items() if unit.has(cue)), "")
     if not kind or q.kind not in ("", kind) or _heads_the_next(unit, q):
         return
@@ -186,7 +187,8 @@ def _take_decade(q: Quantity) -> None:
     """The "80s" and 八十年代 are years, "the 130s" tempos, and "under 90s" is a length."""
     first, last = q.values[0], q.values[-1]
     is_plural = q.last.text.lower() == "s" or q.after.text == "'s"
-    if last % 10 or not (is_plural or q.after.has("decade") or q.first.has("decade")):
+    is_an_age = q.before.has("label") and not q.before.has("dated")
+    if is_an_age or last % 10 or not (is_plural or q.after.has("decade") or q.first.has("decade")):
         return
     is_dated = q.before.has("dated") or q.before.text.lower().endswith("the")
     if is_plural and last < 100 and not is_dated:
@@ -194,7 +196,7 @@ def _take_decade(q: Quantity) -> None:
         is_measured = (
             q.is_introduced or lead.has("bound", "item", "between") or q.before.has("range")
         )
-        is_measured |= q.after.has("bound_after", "scope", "topic")
+        is_measured |= q.after.has("bound_after", "scope", "scale")
         if is_measured or (0 < last < 50 and not q.after.has("style")):
             return
     if last in range(100, 200) and is_dated:
@@ -216,7 +218,9 @@ def _as_a_year(q: Quantity) -> str:
     if is_money or noun.describes or (noun.has("period", "scope") and not q.after.has("date")):
         return ""
     is_odd = any(value % 50 for value in q.values)
-    is_of_music = noun.has("style", "music", "track", "dated") and (is_odd or q.after.has("date"))
+    is_of_music = noun.has("style", "music", "track", "dated", "dated_after") and (
+        is_odd or q.after.has("date")
+    )
     is_dated = q.before.has("dated") or lead.has("dated") or (q.after.has("date") and is_odd)
     if not (is_dated or is_of_music or (is_odd and len(q.values) == 2)):
         return ""

@@ -52,7 +52,7 @@ def read(
     reading = Reading(carried=in_force.stated() if in_force else {})
     reading.unread = not words.is_read
     reading.suggestive = any(t.describes or t.has("mood", "pace", "wish", "similar") for t in words)
-    read_action(clauses, shown, shortlist, reading)
+    read_action(words, shown, shortlist, reading)
     if not reading.action:
         _read_limits(clauses, text, catalog, shown, reading)
     description = read_description(clauses, text, reading)

@@ -17,7 +17,7 @@ def is_aside(q: Quantity) -> bool:
         return True  # Opening hours.
     if q.kind == "money" and _is_the_price_of_something_else(q):
         return True
-    asides = [token for token in q.clause if token.has("aside")]
+    asides = [token for token in q.clause if token.has("aside") and token is not q.after]
     if not asides or q.kind == "count":
         return bool(asides) and (q.values[-1] <= 2 or not q.clause.has("want"))
     # "Last year 9000 this year 2500": the aside reaches only as far as the next cue of the present.

@@ -25,8 +25,12 @@ def mark_scopes(clauses: list[Clause]) -> None:
             is_said = clause.beside(token, -1).text in ("is", "are", "feels", "就", "的", "都")
             if token.has("excess") and is_said and not clause.has("not", "reject"):
                 token.cues["reject"] = ""
+            # "Zero vocals", "enough jazz", "less piano" and "too sad" each say no.
             is_none = token.values == (0,) or (token.has("weary") and token is clause[0])
-            if is_none and clause.beside(token, 1).has("style", *FLAGS) and not clause.has("list"):
+            after = clause.beside(token, 1)
+            is_none = (is_none and not clause.has("list")) or token.has("less")
+            is_none = is_none or (token.has("excess") and after.has("mood"))
+            if is_none and after.has("mood", *_LISTED, *FLAGS) and not after.negated:
                 token.values, token.cues = (), {"not": ""}
             if token.has("instrument", "style") and clause.beside(token, 1).has("without"):
                 token.negated, clause.beside(token, 1).cues = True, {"filler": ""}  # "Drum-free"
@@ -149,7 +153,7 @@ def _list_from(first: Token, clause: Clause, later: list[Clause]) -> list[Token]
         joined = at > 0 and rest[at - 1].has("join")
         if token.has(*TERMS, *FLAGS) and (joined or (token.has(*_LISTED) and first.has(*TERMS))):
             listed.append(token)
-        elif not token.has("join", "music", "article", "by", *["owner"] * first.has("artist")):
+        elif not token.has("join", "music", "article", "by"):
             return listed
     carried: list[Token] = []
     for following in later if first.has(*_LISTED) else []:

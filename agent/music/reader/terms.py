@@ -7,6 +7,7 @@ from agent.music.reader.scope import FLAGS, is_of_something_else
 from agent.music.reader.tokens import Clause, Token, spend, words_of
 from catalog_data import Catalog
 from catalog_data.limits import as_list
+from catalog_data.ranking.scenes import describes_music
 
 Placed = list[tuple[Token, Clause]]
 
@@ -113,19 +114,22 @@ def _is_listed(token: Token, clause: Clause) -> bool:
 def _only_describes(token: Token, clause: Clause, has_figures: bool) -> bool:
     """A word in its everyday sense ("our country club"), or a lacking style that names a scene."""
     lead, noun = clause.beside(token, -1, ("owner", "degree")), clause.beside(token, 1)
-    if token.has("lacking") and not lead.has("purpose") and (token.incidental or noun.is_a_thing):
-        return not has_figures or token.incidental
     if not token.has("everyday", "setting"):
-        return False
+        is_of_a_scene = token.incidental or (noun.is_a_thing and describes_music(noun.text))
+        return token.has("lacking") and is_of_a_scene and not lead.has("purpose")
     # "Now do that for pop" has no noun for it to describe.
-    is_object = noun.has("edge") and not lead.has("setting", "article")
-    if token.incidental and not is_object:
+    if token.incidental and (lead.has("setting", "article") or not noun.has("edge")):
         return True
+    if noun.has("music", "track", "list"):
+        return False
     if token.has("setting") and (lead.is_a_thing or (lead.has("mood") and token.is_chinese)):
-        return not noun.has("music")
-    is_a_noun = lead.is_a_thing and (token.has("generic") or clause.before(token).has("article"))
-    is_a_noun &= not noun.has("music", "track", "list")
-    return not has_figures and (is_a_noun or (noun.is_a_thing and not lead.has("want")))
+        return True
+    if has_figures or lead.has("want"):  # In a specification, a doubtful word is a style.
+        return False
+    is_a_noun = token.has("generic", "lacking") or clause.before(token).has("article")
+    things = [other for other in clause if other.is_a_thing and other is not token]
+    is_in_a_scene = lead.is_a_thing or (things and token.has("lacking", "setting"))
+    return noun.is_a_thing or bool(is_a_noun and is_in_a_scene)
 
 
 def _flags(placed: Placed, text: str, reading: Reading) -> None:
@@ -163,7 +167,7 @@ def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
     # "Clean lyrics" says what the words must be if there are any, not that there must be words.
     elif token.negated and not _holds_swearing(token, clause):
         yield name, True
-    elif not clause.has("explicit", "clean") and not (token.incidental and _is_ours(token, clause)):
+    elif not clause.has("explicit", "clean") and not _is_ours(token, clause):
         yield name, False
 
 
@@ -173,8 +177,10 @@ def _holds_swearing(token: Token, clause: Clause) -> bool:
 
 
 def _is_ours(token: Token, clause: Clause) -> bool:
-    """In "under my voice" the voice is not the track's; in "for a shop with vocals" it is."""
-    return clause.beside(token, -1).text.lower() != "with"
+    """The track has no part in "under my voice" or "birds singing in a wood"."""
+    before, after = clause.beside(token, -1), clause.beside(token, 1)
+    is_in_a_scene = before.is_a_thing and after.has("article") and token.text.endswith("ing")
+    return is_in_a_scene or (token.incidental and before.text.lower() != "with")
 
 
 def _is_waived(token: Token, clause: Clause) -> bool:

@@ -132,8 +132,10 @@ def tokenise(text: str, catalog: Catalog) -> list[Token]:
             size, cues, values = 1, {"span": ""}, (seconds,)
         else:
             values = tuple(float(cues[cue]) for cue in ("number", "span") if cue in cues)
-        if values and (part := cues_of(key_of(words[size : size + 1])).get("part")):
-            size, cues, values = size + 1, {"factor": str(values[0] * float(part))}, ()  # 20%, 两成
+        if "part_before" in cues and (share := read_number(words[size:] or ["%"]))[0]:  # 百分之二十
+            size, cues = size + share[0], {"factor": str(share[1][0] / 100)}
+        elif values and (part := cues_of(key_of(words[size : size + 1])).get("part")):  # 20%, 两成
+            size, cues, values = size + 1, {"factor": str(values[0] * float(part))}, ()
         size = size or 1
         start, end = ahead[0].start(), ahead[size - 1].end()
         if not cues and not words[0][0].isalnum():
@@ -180,11 +182,12 @@ def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cu
     played = INSTRUMENTS.find(term.get("instrument") or STYLES.label(term.get("style", ""), "en"))
     if played or "instrument" in term:
         return kept | {"instrument": played.en if played else term["instrument"]}
-    # "Smooth jazz" is jazz to a catalog that does not tell them apart.
+    # "Smooth jazz" is jazz to a catalog that does not tell them apart, and "game music" a use.
+    halves = [(key_of(words[:cut]), key_of(words[cut:])) for cut in range(1, len(words))]
     is_loose = any(
-        ("loose" in cues_of(key_of(words[:cut])) or catalog.find_moods(" ".join(words[:cut])))
-        and catalog.find_styles(" ".join(words[cut:]))
-        for cut in range(1, len(words))
+        (("loose" in cues_of(first) or catalog.find_moods(first)) and catalog.find_styles(last))
+        or ("setting" in cues_of(first) and {"music", "generic"} & cues_of(last).keys())
+        for first, last in halves
     )
     if is_known(cues) or is_loose:
         return cues
@@ -210,9 +213,9 @@ def joined(clauses: Iterable[Clause]) -> Clause:
 def _numbered(tokens: Clause) -> Iterator[Token]:
     clause, last = 0, NOTHING
     for at, token in enumerate(tokens):
-        goes_on = tokens.at(at + 1).has("mood", "scale", "sound", "instrument", "artist")
-        if token.has("degree", "join") and goes_on:
-            token.cues.pop("break", None)  # "I'm so sad", "the drums and the bass"
+        goes_on = tokens.at(at + 1).has("mood", "scale", "sound", "instrument", "artist", "number")
+        if token.has("degree", "join", "dated") and goes_on:
+            token.cues.pop("break", None)  # "I'm so sad", "the drums and the bass", "since 2010"
         # Chinese has no spaces between words, so one stands for a comma.
         spaced = last.is_chinese and token.is_chinese and last.end < token.start
         # A colon usually joins a label to its value, but "there isn't any:" is complete.
