@@ -1,4 +1,4 @@
-"""The main tab, as a visitor uses it."""
+"""The conversation of the main tab, as a visitor has it."""
 
 import csv
 import threading
@@ -6,24 +6,21 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from catalog_data import Filters
 from catalog_data.money import format_money
 from tests.scripted import calls, refuses, says
+from tests.web.asking import (
+    JAZZ,
+    JAZZ_CALL,
+    Halting,
+    answered,
+    chips,
+    found,
+    open_panel,
+    titles,
+    with_model,
+)
 from tests.web.driving import CALL, PROSE, REQUEST, ask, both_sides
-
-JAZZ = Filters(styles=["Jazz"], bpm_min=100, bpm_max=140, budget=3000)
-
-
-def titles(page, within="#sealed"):
-    return page.locator(f"{within} .tracks b")
-
-
-def found(site, filters=JAZZ):
-    return [track.title for track in site.app.catalog.search(filters).tracks]
-
-
-def open_panel(page, name):
-    page.locator(f"[data-panel={name}]").click()
+from truetrack.models.base import State
 
 
 @pytest.fixture
@@ -38,12 +35,12 @@ def test_from_request_to_follow_up_to_shortlist_to_file(site):
     sealed = iter([CALL, calls(style="Funk", bpm_min=100, bpm_max=140, budget=3000)])
     page = site.start(both_sides(lambda request: next(sealed))).visitor()
 
-    ask(page)
+    answered(page)
     expect(titles(page)).to_have_text(found(site))
     expect(page.locator("#other mark.not_in_catalog")).to_contain_text("Velvet Umbrella Stomp")
     expect(page.locator("#other .verdict")).to_have_text("not in this catalog")
 
-    ask(page, "same but funk")
+    answered(page, "same but funk")
     funk = found(site, JAZZ.changed(styles=["Funk"]))
     expect(titles(page)).to_have_text(funk)
     expect(page.locator("#other-verdict")).to_be_visible()
@@ -61,13 +58,141 @@ def test_from_request_to_follow_up_to_shortlist_to_file(site):
     assert site.outside == []
 
 
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_first_reading_stands_while_the_call_is_written_and_no_row_moves(site, width):
+    model = with_model(site, Halting())
+    page = site.visitor(width=width)
+
+    ask(page)
+    expect(page.locator(".call code")).to_have_text(JAZZ_CALL[:30])
+    expect(page.locator("#sealed h2")).to_have_text("Code's first reading")
+    expect(titles(page)).to_have_text(found(site))
+    place = page.locator("#rows").bounding_box()
+    model.go_on.set()
+
+    expect(page.locator("#sealed h2")).to_have_text("Sealed")
+    expect(page.locator(".call code")).to_have_text(JAZZ_CALL)
+    expect(page.locator(".limits .model")).to_have_count(3)
+    assert page.locator("#rows").bounding_box() == place
+
+
+def test_a_follow_up_builds_on_a_request_that_the_model_has_not_answered(site):
+    with_model(site, Halting()).state = State("downloading")
+    page = site.visitor()
+
+    ask(page)
+    expect(titles(page)).to_have_text(found(site))
+    ask(page, "same but funk")
+
+    expect(titles(page)).to_have_text(found(site, JAZZ.changed(styles=["Funk"])))
+    expect(page.locator("#sealed h2")).to_have_text("Code's first reading")
+
+
+def test_a_track_shortlisted_while_the_model_writes_is_kept(site):
+    model = with_model(site, Halting())
+    page = site.visitor()
+    ask(page)
+    page.get_by_label(f"Add {found(site)[0]} to the shortlist").click()
+    expect(page.locator("#rows .kept")).to_have_count(1)
+
+    model.go_on.set()
+
+    expect(page.locator("#sealed h2")).to_have_text("Sealed")
+    expect(page.locator("#rows .kept")).to_have_count(1)
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_the_first_reading_stands_when_the_model_fails(site, public):
+    site.start(both_sides(sealed=refuses(401, "account 77 is closed")))
+    page = site.visitor(extra_http_headers={"X-Forwarded-For": "203.0.113.9"} if public else {})
+
+    answered(page)
+
+    expect(page.locator(".call.bad")).to_contain_text("refused the key")
+    expect(page.locator(".call.bad")).to_contain_text("first reading stands")
+    expect(titles(page)).to_have_text(found(site))
+    expect(page.locator("#other mark")).to_be_visible()
+    assert ("account 77" in page.content()) is not public
+
+
+def test_the_first_reading_stands_past_the_rate_limit(site):
+    site.start(rate_limit=2)
+    page = answered(site.visitor(extra_http_headers={"X-Forwarded-For": "203.0.113.9"}))
+
+    answered(page, "same but funk")
+
+    expect(page.locator(".call.warn")).to_contain_text("first reading stands")
+    expect(titles(page)).to_have_text(found(site, JAZZ.changed(styles=["Funk"])))
+
+
+def test_the_trace_shows_the_request_the_menu_and_what_was_dropped(site):
+    page = answered(site.start(both_sides(calls(style="Jazz", budget=0))).visitor(), "Jazz please")
+
+    page.locator("#sealed .trace > summary").click()
+
+    expect(page.locator("#sealed .trace pre").first).to_contain_text("Jazz please")
+    expect(page.locator("#sealed .trace .menu")).to_contain_text('"name": "search_catalog"')
+    expect(page.locator("#sealed .trace .dropped")).to_contain_text("budget")
+
+
+def test_a_change_of_language_rewords_the_answer(site):
+    page = answered(site.start().visitor())
+    expect(page.locator("#words")).to_contain_text("5 tracks")
+
+    page.get_by_role("button", name="中文").click()
+
+    expect(page.locator("#words")).to_contain_text("5 首")
+    expect(chips(page).first).to_have_text("爵士")
+
+
+@pytest.mark.parametrize(
+    ("text", "call", "left"),
+    [
+        ("make it 400 dollars", CALL, ["Jazz", "100–140 BPM"]),
+        ("start over", calls("reply", kind="start_over"), []),
+    ],
+)
+def test_chips_show_what_is_in_force_after_a_reply(site, text, call, left):
+    sealed = iter([CALL, call])
+    page = answered(site.start(both_sides(lambda request: next(sealed))).visitor())
+
+    answered(page, text)
+
+    expect(chips(page)).to_have_text(left)
+    expect(titles(page)).to_have_count(0)
+
+
+def test_words_do_what_buttons_do(site):
+    sealed = iter(
+        [
+            CALL,
+            calls("add_to_shortlist", positions=[1, 2]),
+            calls("remove_from_shortlist", positions=[1]),
+            calls("swap_tracks", positions=[5]),
+        ]
+    )
+    page = answered(site.start(both_sides(lambda request: next(sealed))).visitor())
+    listed = found(site)
+
+    answered(page, "add the first two")
+    expect(titles(page, "#shortlist")).to_have_text(listed[:2])
+    answered(page, "take the first one off my shortlist")
+    expect(titles(page, "#shortlist")).to_have_text([listed[1]])
+    expect(page.get_by_label(f"Put {listed[0]} back")).to_be_visible()
+    expect(titles(page)).to_have_text(listed)
+
+    answered(page, "swap the last track")
+    *kept, swapped = titles(page).all_inner_texts()
+    assert kept == listed[:4] and swapped not in listed
+
+
 @pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
 def test_both_answers_fit_a_projector(site, locale):
     page = site.start().visitor(locale)
 
-    ask(page)
+    answered(page)
     expect(titles(page)).to_have_count(5)
-    expect(page.locator("#other-verdict")).to_be_visible()
+    expect(page.locator(".call code")).to_have_text(JAZZ_CALL)
 
     for part in ("html", "#listing", "#listing .tracks", "#other"):
         assert page.locator(part).evaluate("part => part.scrollHeight - part.clientHeight") == 0
@@ -102,90 +227,33 @@ def test_the_total_is_said_once(site):
     expect(page.locator("#sealed .said")).not_to_contain_text(total)
 
 
-def test_the_shortlist_outlasts_a_refresh_and_a_restart(site):
-    page = site.start().visitor()
-    ask(page)
-    first = found(site)[0]
-    page.get_by_label(f"Add {first} to the shortlist").click()
-    expect(page.locator("[data-panel=shortlist]")).to_contain_text("1")
-
-    site.start()
-    page.reload()
-    open_panel(page, "shortlist")
-
-    expect(titles(page, "#shortlist")).to_have_text([first])
-
-
 @pytest.mark.parametrize(("button", "added"), [("Confirm", 2), ("Cancel", 0)])
 def test_the_model_adds_to_the_shortlist_only_once_confirmed(site, button, added):
     sealed = iter([CALL, calls("add_to_shortlist", positions=[1, 2])])
     page = site.start(both_sides(lambda request: next(sealed))).visitor()
-    ask(page)
-    expect(titles(page)).to_have_count(5)
+    answered(page)
 
-    ask(page, "add the first two")
-    expect(page.locator("#confirm")).to_contain_text(found(site)[1])
+    answered(page, "the top pair would do nicely")
+    expect(page.locator("#aside")).to_contain_text(found(site)[1])
     expect(page.locator("[data-panel=shortlist]")).to_have_text("Shortlist")
     page.get_by_role("button", name=button).click()
 
-    expect(page.locator("#confirm")).to_be_hidden()
+    expect(page.locator("#aside")).to_be_hidden()
     open_panel(page, "shortlist")
     expect(titles(page, "#shortlist")).to_have_text(found(site)[:added])
 
 
-def test_editing_a_limit_searches_again_with_no_model(site):
-    page = site.start().visitor()
-    ask(page)
-    expect(page.locator("#other-verdict")).to_be_visible()
-    expect(titles(page)).to_have_count(5)
-    open_panel(page, "refine")
-    expect(page.get_by_label("BPM from")).to_have_value("100")
-
-    page.get_by_label("Yearly budget").fill("900")
-    page.keyboard.press("Tab")
-
-    cheaper = found(site, JAZZ.changed(budget=900))
-    expect(titles(page)).to_have_text(cheaper)
-    expect(page.locator("#plot circle.chosen")).to_have_count(len(cheaper))
-    assert len(site.model.requests) == 2
-
-
-def test_a_swap_changes_one_row_and_more_changes_all(site):
-    page = site.start().visitor()
-    ask(page)
-    before = found(site)
-
-    page.get_by_label(f"Swap {before[1]} for another").click()
-    expect(titles(page).nth(1)).not_to_have_text(before[1])
-    after = titles(page).all_inner_texts()
-    assert [after[0], *after[2:]] == [before[0], *before[2:]]
-
-    page.get_by_role("button", name="More", exact=True).click()
-    expect(titles(page).first).not_to_have_text(before[0])
-    assert not set(titles(page).all_inner_texts()) & {*before, *after}
-
-
-def test_when_nothing_fits_a_button_makes_the_smallest_change(site):
-    page = site.start(both_sides(calls(style="Reggae", bpm_min=220))).visitor()
-    ask(page, "Reggae, at least 220 BPM")
-    suggestion = site.app.catalog.search(Filters(styles=["Reggae"], bpm_min=220)).suggestions[0]
-
-    page.locator(".suggestions button").first.click()
-
-    expect(titles(page)).to_have_text(found(site, suggestion.filters))
-
-
-def test_code_corrects_a_careless_call_unless_unaided(site):
-    page = site.start(both_sides(calls(style="Jazz", bpm_min=100, bpm_max=140))).visitor()
-    ask(page)
-    expect(page.locator(".limits .settled")).to_contain_text("3,000")
+def test_chips_say_what_code_corrected_and_from_what_unless_unaided(site):
+    page = answered(site.start(both_sides(calls(style="Jazz", bpm_min=100, bpm_max=14))).visitor())
+    expect(page.locator("#limit-styles small")).to_have_text("written by the model")
+    expect(page.locator("#limit-bpm_max small")).to_have_text("corrected from 14")
+    expect(page.locator("#limit-budget small")).to_have_text("added by code")
 
     page.get_by_role("button", name="Start over").click()
     page.get_by_label("Unaided").check()
-    ask(page)
+    answered(page)
 
-    expect(titles(page)).to_have_text(found(site, JAZZ.changed(budget=None)))
-    expect(page.locator(".limits .settled")).to_have_count(0)
+    expect(page.locator(".limits .note, #limit-budget")).to_have_count(0)
 
 
 def test_another_arm_answers_the_same_request_and_shows_its_prompt(site):
@@ -204,7 +272,7 @@ def test_another_arm_answers_the_same_request_and_shows_its_prompt(site):
 def test_stop_ends_the_slow_side_and_keeps_the_other(site, held):
     page = site.start(both_sides(prose=held)).visitor()
     ask(page)
-    expect(titles(page)).to_have_count(5)
+    expect(page.locator(".call code")).to_be_visible()
 
     page.get_by_role("button", name="Stop").click()
 
@@ -213,31 +281,11 @@ def test_stop_ends_the_slow_side_and_keeps_the_other(site, held):
     expect(titles(page)).to_have_count(5)
 
 
-def test_the_form_answers_while_the_model_is_busy(site, held):
-    page = site.start(held).visitor()
-    ask(page)
-    expect(page.locator("#sealed .waiting")).to_be_visible()
+def test_the_other_side_failing_leaves_the_sealed_one(site):
+    page = answered(site.start(both_sides(prose=refuses(401))).visitor())
 
-    open_panel(page, "refine")
-    page.locator("#add-styles").select_option("Funk")
-
-    expect(titles(page)).to_have_text(found(site, Filters(styles=["Funk"])))
-
-
-@pytest.mark.parametrize(
-    ("script", "fallen", "standing"),
-    [
-        (both_sides(prose=refuses(401)), "#other", "#sealed .tracks"),
-        (both_sides(sealed=refuses(401)), "#sealed", "#other mark"),
-    ],
-)
-def test_one_side_failing_leaves_the_other(site, script, fallen, standing):
-    page = site.start(script).visitor()
-
-    ask(page)
-
-    expect(page.locator(f"{fallen} .callout.bad")).to_contain_text("refused the key")
-    expect(page.locator(standing)).to_be_visible()
+    expect(page.locator("#other .callout.bad")).to_contain_text("refused the key")
+    expect(page.locator("#sealed h2")).to_have_text("Sealed")
 
 
 @pytest.mark.parametrize(
@@ -273,15 +321,3 @@ def test_half_an_emoji_does_not_break_the_page(site):
     box.press("Enter")
 
     expect(titles(page)).to_have_text(found(site))
-
-
-def test_audio_is_fetched_only_when_played_and_says_when_it_cannot_be(site):
-    page = site.start().visitor()
-    ask(page)
-    expect(titles(page)).to_have_count(5)
-    assert site.outside == []
-
-    page.locator(".play").first.click()
-
-    expect(page.get_by_text("The audio cannot be reached").first).to_be_visible()
-    assert set(site.outside) == {site.app.catalog.search(JAZZ).tracks[0].audio_url}

@@ -5,14 +5,18 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from agent.music.replies import clock, limit_labels, suggestion_label
-from catalog_data.glossary import MOODS, STYLES
+from agent.music.replies import limit_labels, suggestion_label
+from agent.music.tools.lists import reason_label
+from catalog_data import LIMITS
+from catalog_data.fields import FIELDS
+from catalog_data.glossary import STYLES
+from catalog_data.limits import clock
 from catalog_data.money import format_money
 from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS
 from truetrack.contrast.auditor.verdicts import VERDICTS
+from truetrack.views.chips import chips
 from truetrack.views.marks import marked
-from truetrack.views.total import without_total
 from truetrack.views.translate import translate
 
 
@@ -46,9 +50,11 @@ def _environment(language: Language) -> Environment:
         language=language,
         t=partial(translate, language),
         ARMS=ARMS,
+        FIELDS=FIELDS,
+        LIMITS=LIMITS,
         VERDICTS=VERDICTS,
         marked=marked,
-        without_total=without_total,
+        chips=partial(chips, language=language),
         limit_labels=partial(limit_labels, language=language),
         suggestion_label=partial(suggestion_label, language=language),
     )
@@ -57,7 +63,7 @@ def _environment(language: Language) -> Environment:
         clock=clock,
         number="{:,.10g}".format,
         style=partial(STYLES.label, language=language),
-        mood=partial(MOODS.label, language=language),
+        term=partial(reason_label, language=language),
     )
     # The trace shows arguments as the model wrote them: in order, and Chinese as Chinese.
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}

@@ -26,5 +26,12 @@ class Exchange:
     """One request of a conversation: the sealed answer, and the one beside it if there is one."""
 
     request: str
+    first: Judged  # Code's own reading, which needs no model.
     sealed: Side
     other: Side | None = None
+
+    @property
+    def answer(self) -> Judged:
+        """The first reading stands until the model has done its part, and for good if it fails."""
+        judged = self.sealed.judged
+        return judged if judged and judged.status != "error" else self.first

@@ -17,7 +17,8 @@ MAX_EXCHANGES = 50  # Older ones are let go, so that a page left open does not g
 class Conversation:
     arm: str = "v1"  # Beside the sealed answer; "" for none.
     aided: bool = True
-    panel: Panel | None = None  # None until the tab is first drawn.
+    panel: Panel = "compare"
+    reveals: int = 0  # How often words have opened a panel, which a phone then scrolls to.
     exchanges: list[Exchange] = field(default_factory=list)
     asked: int = 0
     viewing: int | None = None  # An earlier exchange that the visitor went back to.
@@ -25,10 +26,20 @@ class Conversation:
     listing: Answer | None = None  # The list in force, whether asked for or changed by hand.
     by_hand: Answer | None = None  # What the form or a button last gave, if after the request.
     backdrop: tuple[list[str] | None, list[Track]] | None = None  # Styles, and the plot's tracks.
+    shelved: list[Track] = field(default_factory=list)  # The shortlist before its latest removals.
 
     def note(self, answer: Answer, visit: Visit) -> None:
-        """A greeting, a question back or a failure leaves the list where it is."""
-        if answer.status in ("tracks", "empty"):
+        """A greeting or a question back leaves the list where it is, unless its limits are gone."""
+        if answer.is_list:
             self.listing = answer
-        elif not visit.shown:
+        elif self.listing and self.listing.filters != visit.filters:
             self.listing = None
+
+    def reread(self, visit: Visit) -> None:
+        """The catalog's file was read again, perhaps with other values: so is the list."""
+        self.listing = self.by_hand = visit.search(visit.filters) if self.listing else None
+        self.before, self.backdrop, self.shelved = visit.fork(), None, []
+
+    def shortlist_rows(self, visit: Visit) -> list[Track]:
+        """The shortlist, with the tracks just taken off it still in their places."""
+        return list({track.id: track for track in self.shelved + visit.shortlist}.values())

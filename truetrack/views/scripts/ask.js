@@ -10,11 +10,6 @@ root.addEventListener("click", async ({ target }) => {
   button.toggleAttribute("data-copied", copied || document.execCommand("copy"));
 });
 
-// The second click of a double click would land on what the first has put in its place.
-root.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("[data-once]")) event.stopPropagation();
-}, { capture: true });
-
 // A row that opens at the foot of a list that scrolls is brought into view.
 root.addEventListener("toggle", ({ target }) => {
   if (target.matches(".tracks [open]")) target.scrollIntoView({ block: "nearest" });
@@ -33,4 +28,12 @@ root.addEventListener("drawn", () => {
   if (!card || card.dataset.reveal === revealed) return;
   revealed = card.dataset.reveal;
   card.scrollIntoView({ block: "nearest" });
+});
+
+// When a pressed button goes, the keyboard's place passes to its nearest neighbour.
+let trail = [];
+root.addEventListener("focusin", (event) => (trail = event.target.closest("#answers") ? event.composedPath() : []));
+root.addEventListener("drawn", () => {
+  if (trail[0]?.isConnected !== false || document.activeElement !== document.body) return;
+  trail.find((node) => node.isConnected).querySelector("button")?.focus({ preventScroll: true });
 });

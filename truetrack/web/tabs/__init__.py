@@ -9,8 +9,13 @@ with `@action` the functions that its HTML calls:
     <form data-do="x.run">                      run(session, **fields) on submit; with `data-live`
                                                 on each change too; a field `name[]` is a list
     <button data-do="x.next" data-keys="n N">   these keys press it, outside text fields
+    <input data-do="x.find" data-live>          sent as it is typed in
 
-An action or a view that asks the catalog is `async`, and asks with `asyncio.to_thread`.
+A double click counts once, unless the button has `data-repeats` or `data-keys`. A `<dialog>` is
+shown as modal. Each file in `views/scripts/` runs with `root`, which fires "drawn" after a drawing.
+
+An action or a view that asks the catalog is `async`, and asks with `asyncio.to_thread`. A tab's
+`bookmark` lists the actions that bring its state back after a restart of the app.
 """
 
 from truetrack.web.tabs import ask, catalog, evaluation, guard, ladder, paste, present

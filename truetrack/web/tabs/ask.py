@@ -3,33 +3,43 @@
 import asyncio
 from typing import Any
 
+from agent.music.answer import Answer
 from agent.music.recommend import request_fault
 from agent.music.replies import language_of
+from agent.music.visit import Visit
+from truetrack.contrast import arms
 from truetrack.contrast.arms import ARMS, judge
 from truetrack.views.side import Exchange, Side
 from truetrack.web.actions import Tab, action
 from truetrack.web.conversation import MAX_EXCHANGES, OTHER, SEALED, Conversation, Panel
 from truetrack.web.examples import offered
+from truetrack.web.memory import Step
 from truetrack.web.session import Session
-from truetrack.web.tabs import refine, shortlist
+from truetrack.web.tabs import refine, shortlist  # noqa: F401 (for its actions)
 
 
 @action
-def send(session: Session, text: str) -> None:
+async def send(session: Session, text: str) -> None:
+    """Code reads the request at once. The model answers from the same point, and takes over."""
     talk = session.part(Conversation)
     if fault := request_fault(text, session.language):
         session.notice = fault
         return
+    stop(session)
     if session.recorded:  # A recording holds first requests only.
         start_over(session)
-    exchange = Exchange(text.strip(), Side("sealed"))
+    text, listing = text.strip(), talk.listing
+    talk.before, talk.shelved = session.visit.fork(), session.visit.shortlist
+    first = await arms.answer("rules", text, session.visit, None)
+    exchange = Exchange(text, first, Side("sealed"))
     talk.exchanges = [*talk.exchanges, exchange][-MAX_EXCHANGES:]
     talk.asked += 1
     talk.viewing = talk.by_hand = None
-    talk.before = session.visit.fork()
     talk.panel = "compare" if talk.arm else talk.panel
-    session.start(SEALED, _answer_sealed(session, exchange))
-    _start_other(session)
+    _show(session, first)
+    session.start(SEALED, _answer_sealed(session, exchange, talk.before.fork(), listing))
+    if not _is_about_shortlist(first):  # The other side has none.
+        _start_other(session)
 
 
 @action
@@ -50,7 +60,7 @@ def start_over(session: Session) -> None:
 def compare_with(session: Session, arm: str) -> None:
     """Choose the other side, and have it answer the latest request."""
     talk = session.part(Conversation)
-    talk.arm = arm if arm in ARMS and arm != "sealed" else ""
+    talk.arm = arm if arm in ARMS and not ARMS[arm].sealed else ""
     talk.viewing = None
     if talk.exchanges:
         _start_other(session)
@@ -71,16 +81,36 @@ def look_back(session: Session, index: int) -> None:
 @action
 def open_panel(session: Session, panel: Panel) -> None:
     talk = session.part(Conversation)
-    talk.panel = panel
+    talk.panel, talk.shelved = panel, []
     if panel != "compare":
         talk.viewing = None
 
 
-async def _answer_sealed(session: Session, exchange: Exchange) -> None:
-    talk, side = session.part(Conversation), exchange.sealed
-    await session.answer(side, exchange.request, session.visit, **_options(session, exchange))
-    if side.judged:
-        talk.note(side.judged, session.visit)
+async def _answer_sealed(
+    session: Session, exchange: Exchange, visit: Visit, listing: Answer | None
+) -> None:
+    """`visit` and `listing` are as they were before the first reading."""
+    shortlist = session.visit.shortlist
+    await session.answer(exchange.sealed, exchange.request, visit, **_options(session, exchange))
+    if exchange.answer is exchange.first:
+        return
+    if session.visit.shortlist != shortlist:  # The visitor has changed it meanwhile.
+        visit.shortlist = session.visit.shortlist
+    visit.offered |= session.visit.offered
+    session.visit, session.part(Conversation).listing = visit, listing
+    _show(session, exchange.answer)
+
+
+def _show(session: Session, answer: Answer) -> None:
+    talk = session.part(Conversation)
+    talk.note(answer, session.visit)
+    if _is_about_shortlist(answer):
+        talk.panel = "shortlist"
+        talk.reveals += 1
+
+
+def _is_about_shortlist(answer: Answer) -> bool:
+    return answer.action in ("add", "remove", "show_shortlist")
 
 
 def _start_other(session: Session) -> None:
@@ -101,8 +131,7 @@ async def _answer_other(session: Session, exchange: Exchange, side: Side) -> Non
     # Both sides are held to the same limits, which are known once the sealed side is done.
     while exchange.sealed.running:
         await asyncio.sleep(0.02)
-    sealed = exchange.sealed.judged
-    if side.judged and sealed and sealed.status in ("tracks", "empty"):
+    if side.judged and (sealed := exchange.answer).is_list:
         side.judged = await asyncio.to_thread(judge, side.judged, session.catalog, sealed.filters)
 
 
@@ -116,8 +145,6 @@ def _options(session: Session, exchange: Exchange) -> dict[str, Any]:
 async def _view(session: Session) -> dict[str, Any]:
     talk = session.part(Conversation)
     index = len(talk.exchanges) - 1 if talk.viewing is None else talk.viewing
-    # A visitor who comes before the model does is shown the form, which needs none.
-    talk.panel = talk.panel or ("compare" if session.model.state.phase == "ready" else "refine")
     plot = await refine.plot(session) if talk.panel == "refine" else None
     return {
         "talk": talk,
@@ -125,10 +152,21 @@ async def _view(session: Session) -> dict[str, Any]:
         "running": session.running(SEALED, OTHER),
         "examples": offered(session) if session.recorded or not talk.exchanges else [],
         "panel": talk.panel,
-        "pending": shortlist.pending(session),
-        "filter_schemas": refine.SCHEMAS,
         "plot": plot,
     }
 
 
-TAB = Tab("ask", _view)
+def _bookmark(session: Session) -> list[Step]:
+    talk = session.part(Conversation)
+    steps: list[Step] = [
+        ("ask.compare_with", {"arm": talk.arm}),
+        ("ask.leave_unaided", {"unaided": not talk.aided}),
+        ("ask.open_panel", {"panel": talk.panel}),
+    ]
+    if talk.listing:
+        filters = session.visit.filters.model_dump_json(exclude_none=True)
+        steps.append(("refine.follow", {"filters": filters}))
+    return steps
+
+
+TAB = Tab("ask", _view, bookmark=_bookmark)

@@ -6,7 +6,8 @@ from typing import Any, Literal, get_args
 
 from agent.conversation import PROMPTS
 from agent.music.answer import Answer
-from agent.music.recommend import request_fault, try_call
+from agent.music.by_hand import try_call
+from agent.music.recommend import request_fault
 from agent.music.tools import registry
 from agent.music.visit import Visit
 from agent.trace import CallProtocol
@@ -17,7 +18,7 @@ from truetrack.web.errors import Refusal
 from truetrack.web.examples import can_correct
 from truetrack.web.session import Session
 
-Fault = Literal["wrong_type", "unknown_tool", "cut_off", "none"]
+Fault = Literal["wrong_type", "unknown_tool", "cut_off", "wrong_value", "none"]
 MAX_CALL = 4000  # A rejected call is sent on to the model, at the owner's cost.
 JOB = "guard"
 
@@ -41,6 +42,8 @@ def preset(example: Example, fault: Fault, syntax: CallProtocol) -> str:
     arguments = json.loads(example.bad_call)["arguments"]
     if fault != "wrong_type":
         arguments["bpm_min"] = example.filters.bpm_min
+    if fault == "wrong_value":
+        arguments["bpm_min"] = (example.filters.bpm_min or 0) // 2 + 1
     arguments = {key: value for key, value in arguments.items() if value is not None}
 
     def cut(text: str) -> str:

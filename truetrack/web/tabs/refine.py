@@ -4,23 +4,44 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
+from pydantic import ValidationError
+
 from agent.music.answer import Answer
-from catalog_data import Filters
+from catalog_data import LIMITS, Filters
+from catalog_data.limits import Number
+from catalog_data.wording import Language
 from truetrack.views.plot import Axis
 from truetrack.web.actions import action
 from truetrack.web.conversation import SEALED, Conversation
+from truetrack.web.errors import Refusal
 from truetrack.web.session import Session
 
 PLOTTED_TRACKS = 150
-# The form takes its bounds from these, so the browser refuses a wrong number in its own language.
-SCHEMAS = Filters.model_json_schema()["properties"]
 
 
 @action
 async def search(session: Session, **fields: str | list[str]) -> None:
-    """From the form, whose values are all text, and blank for no limit."""
-    filled = {name: value for name, value in fields.items() if value != ""}
-    await _show(session, session.visit.search, Filters.model_validate(filled, strict=False))
+    """Change some limits, from the form or a chip. Values are all text, and blank for no limit."""
+    limits = session.visit.filters.stated() | {name: text or None for name, text in fields.items()}
+    try:
+        filters = Filters.model_validate(limits, strict=False)
+    except ValidationError as error:
+        raise _refusal(str(error.errors()[0]["loc"][0]), session.language) from None
+    await _show(session, session.visit.search, filters)
+
+
+def _refusal(name: str, language: Language) -> Refusal:
+    if not (limit := LIMITS.get(name)):
+        return Refusal("shell.unreadable", reason=name)
+    if isinstance(limit, Number):
+        low, high = limit.scale.minimum, limit.scale.maximum
+        return Refusal("refine.out_of_range", limit=limit.label(language), low=low, high=high)
+    return Refusal("refine.unusable", limit=limit.label(language))
+
+
+@action
+async def clear(session: Session) -> None:
+    await _show(session, session.visit.search, Filters())
 
 
 @action
@@ -35,6 +56,11 @@ async def swap(session: Session, track: str) -> None:
 
 
 @action
+async def similar(session: Session, track: str) -> None:
+    await _show(session, session.visit.similar, track)
+
+
+@action
 async def more(session: Session) -> None:
     await _show(session, session.visit.more)
 
@@ -42,7 +68,7 @@ async def more(session: Session) -> None:
 async def _show(session: Session, change: Callable[..., Answer], *arguments: object) -> None:
     # A request still on its way would overwrite what the visitor has since done by hand.
     session.stop(SEALED)
-    answer = await asyncio.to_thread(change, *arguments, session.language)
+    answer = await asyncio.to_thread(change, *arguments)
     talk = session.part(Conversation)
     talk.by_hand, talk.viewing = answer, None
     talk.note(answer, session.visit)

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from agent.music.answer import Answer
-from catalog_data.export import to_csv, to_m3u
+from catalog_data.export import FORMATS, warning
 from truetrack.web.actions import Download, action
-from truetrack.web.conversation import Conversation
+from truetrack.web.conversation import SEALED, Conversation
 from truetrack.web.session import Session
 
 
@@ -15,34 +14,42 @@ def add(session: Session, track: str) -> None:
 
 
 @action
+def add_all(session: Session) -> None:
+    session.visit.add(track.id for track in session.visit.shown)
+
+
+@action
 def remove(session: Session, track: str) -> None:
+    talk = session.part(Conversation)
+    talk.shelved = talk.shortlist_rows(session.visit)
     session.visit.remove(track)
 
 
-def pending(session: Session) -> Answer | None:
-    """The latest answer, if it waits for the visitor to confirm a change to the shortlist."""
-    talk = session.part(Conversation)
-    answer = talk.exchanges[-1].sealed.judged if talk.exchanges and not talk.by_hand else None
-    return answer if answer and answer.pending else None
+@action
+def restore(session: Session, track: str) -> None:
+    """Undo a removal: the track goes back to the place that it had."""
+    visit = session.visit
+    kept = {track, *(each.id for each in visit.shortlist)}
+    visit.shortlist = [t for t in session.part(Conversation).shortlist_rows(visit) if t.id in kept]
 
 
 @action
 def decide(session: Session, confirmed: bool) -> None:
-    answer = pending(session)
-    if answer and answer.pending:
-        confirmation, answer.pending = answer.pending, None
-        talk = session.part(Conversation)
-        talk.by_hand = talk.listing
+    """Answer the question of the latest exchange, which the model then need not ask again."""
+    talk = session.part(Conversation)
+    answer = talk.exchanges[-1].answer if talk.exchanges else None
+    if answer and (confirmation := answer.pending):
+        session.stop(SEALED)
+        answer.pending, talk.by_hand = None, talk.listing
         if confirmed:
-            talk.panel = "shortlist"
+            talk.panel, talk.reveals = "shortlist", talk.reveals + 1
             session.start("shortlist", confirmation.confirm())
 
 
 @action
 def export(
-    session: Session, which: Literal["list", "shortlist"], kind: Literal["csv", "m3u"]
+    session: Session, which: Literal["list", "shortlist"], suffix: Literal[".csv", ".m3u8"]
 ) -> Download:
-    listing = session.part(Conversation).listing
-    tracks = session.visit.shortlist if which == "shortlist" else listing.tracks if listing else []
-    write = to_csv if kind == "csv" else to_m3u
-    return Download(f"truetrack-{which}.{kind}", write(tracks, session.catalog))
+    tracks = session.visit.shortlist if which == "shortlist" else session.visit.shown
+    session.notice = warning(suffix, tracks, session.language) or ""
+    return Download(f"truetrack-{which}{suffix}", FORMATS[suffix](tracks, session.catalog))
