@@ -35,7 +35,8 @@ def write_tracks(path: Path, tracks: int) -> None:
         COPY (
             SELECT 'T' || i AS id, 'Song ' || i AS title, 'Band ' || i % 9973 AS artist,
                 {NAMES}[1 + (hash(i || 's') % {len(NAMES)})::INTEGER] AS style,
-                50 + hash(i || 'b') % 151 AS bpm, 20 + hash(i || 'p') % 1981 AS price
+                50 + hash(i || 'b') % 151 AS bpm, 20 + hash(i || 'p') % 1981 AS price,
+                60 + hash(i || 'd') % 300 AS duration_s
             FROM range({tracks}) AS numbers(i)
         ) TO '{path}'
     """)
@@ -70,7 +71,7 @@ def plain(table: duckdb.DuckDBPyConnection, filters: Filters) -> Outcome:
     """).fetchall()
     candidates = {
         Candidate(misfit, shuffle, int(track_id[1:]), price_units(price), 0, hash(by), hash(title))
-        for misfit, track_id, title, by, _, _, price, shuffle, _ in rows
+        for misfit, track_id, title, by, _, _, price, _, shuffle, _ in rows
     }
     chosen = choose_list(sorted(candidates), COUNT, price_units(budget))
     return rows[0][-1], [f"T{candidate.row}" for candidate in chosen]
@@ -105,6 +106,9 @@ def main() -> None:
                 times[name].append(time.perf_counter() - start)
             if outcomes[0] != outcomes[1]:
                 raise SystemExit(f"The two sides disagree on {filters.stated()}: {outcomes}")
+        start = time.perf_counter()
+        catalog.search(Filters(total_minutes=60, count=25, budget=5000))
+        print(f"a set of 25 tracks in an hour: {1000 * (time.perf_counter() - start):.0f} ms")
     fast, slow = (1000 * median(seconds) for seconds in times.values())
     print(f"search: truetrack {fast:.1f} ms, plain DuckDB {slow:.1f} ms, {slow / fast:.1f}x faster")
 

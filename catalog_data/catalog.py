@@ -12,6 +12,7 @@ from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
 from catalog_data.index import NameIndex
 from catalog_data.limits import Titled, as_list
 from catalog_data.money import total
+from catalog_data.ranking.scenes import cues_in
 from catalog_data.report import Overview, Problem, Report
 from catalog_data.results import SearchResult, Suggestion
 from catalog_data.search.engine import Search
@@ -86,7 +87,12 @@ class Catalog:
         return self._vocabularies["instruments"].find(name)
 
     def nearest_styles(self, name: str) -> list[str]:
-        return self._vocabularies["styles"].nearest(name)
+        """Styles to offer for one that the catalog lacks: its kin, or those of its scene."""
+        styles = self._vocabularies["styles"]
+        if kin := styles.nearest(name):
+            return kin
+        implied = (tag[1] for _, cue in cues_in(name) for tag in cue.tags if tag[0] == "styles")
+        return list(dict.fromkeys(each for style in implied for each in styles.find(style)))[:3]
 
     def resolve(self, filters: Filters) -> Filters:
         """Respell styles, moods and instruments. Those that the catalog lacks stay as they are."""

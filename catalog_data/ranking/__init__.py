@@ -4,8 +4,10 @@ words      text as words
 scenes     what phrases call for: "heist" wants Suspenseful
 encoder    getting the sentence encoder; `bert` runs it, `meaning` finds the phrases near a text
 wishes     from a description or a track to the tags and words that are wanted
+feelings   which moods clash with those that are wanted
 postings   which tracks have a tag or a word
-ranker     from a wish to each track's fit, and the reasons for it
+ranker     from a wish to each track's score
+fit        from the scores to the tracks that suit, and the reasons
 """
 
 from catalog_data.ranking.encoder import ENCODER

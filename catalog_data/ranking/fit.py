@@ -13,13 +13,18 @@ from catalog_data.ranking.wishes import Wish
 from catalog_data.ranking.words import WORD, Phrase, found_in, words
 from catalog_data.track import Track
 
+Misfits = dict[int, float]
+"""By row number: 0 for the best track, and `_MISFIT_STEPS` for one with nothing in its favour."""
+
 _SUITS = 0.65
 _WEAK = 0.35
 """Shares of the best score: a track above the first suits, and one below the second is a guess."""
 _MISFIT_STEPS = 20
-_RANKED = 400
+_RANKED = 500
 _MOST_REASONS = 4
 _SLIGHT = 0.1
+_WORD_INTEREST = 2.5
+"""A word tells a reader more than a tag of the same worth does: "heist" than "Soundtrack"."""
 
 
 def best_of(scores: Scores, count: int) -> Rows:
@@ -42,23 +47,21 @@ class Fit:
         self.words: dict[str, dict[Phrase, float]] = defaultdict(dict)
         """What counted for the tracks that have it, and by how much. Words go by field."""
 
-    def rank(
-        self, rows: Rows, rivals: Rows, needed: int, skipped: int
-    ) -> tuple[dict[int, float], dict[int, float]]:
-        """Of some rows, those that suit and the first few hundred, each with its misfit.
+    def rank(self, rows: Rows, rivals: Rows, skipped: int) -> tuple[Misfits, Misfits]:
+        """Of some rows, those that come near the best of their rivals, and the first few hundred.
 
-        A row suits if it comes near the best of its rivals, or is among the few that are needed.
+        The `skipped` best are taken to have been listed before.
         """
         if not len(rows):
             return {}, {}
-        leaders = self.scores[rivals[best_of(self.scores[rivals], 2 * needed + skipped)]].tolist()
-        top = leaders[min(skipped, len(leaders) - 1)]
-        scale = max(top, 1)
-        bar = min(top - (1 - _SUITS) * scale, leaders[-1])
-        firsts = rows[best_of(self.scores[rows], _RANKED + 2 * needed + skipped)]
+        leaders = self.scores[rivals[best_of(self.scores[rivals], skipped + 3)]]
+        top = float(leaders[-3:].mean())  # Not the best alone, which may be one lucky title.
+        bar = top - (1 - _SUITS) * max(top, 1)
+        best = float(leaders[0])
+        firsts = rows[best_of(self.scores[rows], _RANKED + skipped)]
         scores = dict(zip(firsts.tolist(), self.scores[firsts].tolist(), strict=True))
-        step = max(leaders[0], 1) / _MISFIT_STEPS
-        ranked = {row: round((leaders[0] - score) / step, 4) for row, score in scores.items()}
+        step = max(best, 1) / _MISFIT_STEPS
+        ranked = {row: round((best - score) / step, 4) for row, score in scores.items()}
         return {row: misfit for row, misfit in ranked.items() if scores[row] >= bar}, ranked
 
     def is_weak(self, rows: Sequence[int], tracks: Sequence[Track]) -> bool:
@@ -93,4 +96,5 @@ class Fit:
                 for place, phrase in found_in(words(value), gains):
                     # A description is too long to quote whole.
                     start, end = written[place].start(), written[place + len(phrase) - 1].end()
-                    yield value[start:end] if field == "description" else value, gains[phrase]
+                    shown = value[start:end] if field == "description" else value
+                    yield shown, gains[phrase] * _WORD_INTEREST

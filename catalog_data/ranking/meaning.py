@@ -12,7 +12,7 @@ from catalog_data.ranking.scenes import DATA, Cue, cues
 
 # The scenes, the glossaries and the bundled catalog's words come encoded, by the build script.
 # Of a catalog's other words only the commonest are encoded, so that a first search is soon done.
-_STORED = DATA / "vectors.npz"
+_VECTORS = DATA / "vectors.npz"
 _MOST_NEW = 400
 _NEIGHBOURS = 24
 _TEMPERATURE = 0.05
@@ -22,12 +22,12 @@ def store(model: Bert, words: Iterable[str]) -> None:
     texts = sorted({*words, *(phrase for phrase, _ in _phrases())})
     vectors = model.encode(texts)
     small = np.rint(vectors * 127 / abs(vectors).max(1, keepdims=True)).astype(np.int8)
-    np.savez_compressed(_STORED, texts=texts, vectors=small)
+    np.savez_compressed(_VECTORS, texts=texts, vectors=small)
 
 
 @cache
-def stored() -> dict[str, Floats]:
-    with np.load(_STORED) as file:
+def _stored() -> dict[str, Floats]:
+    with np.load(_VECTORS) as file:
         return dict(zip(file["texts"].tolist(), file["vectors"], strict=True))
 
 
@@ -44,7 +44,7 @@ def _cosines(vectors: Floats, vector: Floats) -> Floats:
 
 
 def _encoded(model: Bert, texts: Sequence[str]) -> dict[str, Floats]:
-    known = {text: stored()[text] for text in texts if text in stored()}
+    known = {text: _stored()[text] for text in texts if text in _stored()}
     new = [text for text in texts if text not in known]
     return known | dict(zip(new, model.encode(new) if new else [], strict=True))
 
@@ -55,9 +55,8 @@ class Meaning:
     def __init__(self, model: Bert, vocabulary: Sequence[str]) -> None:
         self._model = model
         phrases, self._cues = zip(*_phrases(), strict=True)
-        unknown = (text for text in dict.fromkeys([*phrases, *vocabulary]) if text not in stored())
-        new = list(islice(unknown, _MOST_NEW))
-        known = stored() | _encoded(model, new)
+        unknown = (text for text in vocabulary if text not in _stored())
+        known = _stored() | _encoded(model, [*phrases, *islice(unknown, _MOST_NEW)])
         self._words = [word for word in vocabulary if word in known]
         vectors = _unit(np.array([known[text] for text in [*phrases, *self._words]], np.float32))
         self._of_phrases, self._of_words = np.split(vectors, [len(phrases)])

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from catalog_data.glossary import simplified
+from catalog_data.glossary import MOODS, simplified
 from catalog_data.ranking.bert import Floats
 from catalog_data.ranking.meaning import Meaning
 from catalog_data.ranking.scenes import Cue, Tag, cues_in
@@ -24,18 +24,20 @@ _ENDS = {
     "duration_s": (r"\b(short|brief|sting|logo)\b|简短|很短|短一?点", r"\blong\b|很长|长一?点"),
 }
 
-_IMPLIED = {"moods": 1.0, "styles": 0.6, "instruments": 0.35}
+_IMPLIED = {"moods": 1.0, "styles": 0.6, "instruments": 0.3}
 """What a tag weighs when a scene calls for it, where one that is named weighs 1."""
 _KIN = 0.3
 """What the other words of a scene weigh."""
-_SHORT = 5
+_SHORT = 3
 """Past this many words, a scene that is mentioned may well be an aside."""
-_GUESS = 0.6
-_LOOSE = 0.5
+_GUESS = 0.7
+_LOOSE = 0.8
+"""What the encoder's reading weighs: of a text that names a cue, and of its other words."""
 _MOST_LOOSE_WORDS = 8
 _NEAR = 0.55
 _SURE = 0.62
-"""Cosines: of a word that is worth looking for, and of a phrase that says much the same."""
+_CLEAR_TONE = 0.3
+"""Cosines: of a word worth looking for, a phrase that says much the same, a mood that is meant."""
 
 
 def split_refusals(text: str) -> tuple[str, str]:
@@ -78,46 +80,49 @@ class Wish:
 
     def describe(self, text: str, meaning: Meaning | None) -> None:
         wanted, refused = split_refusals(text)
-        said, found = list(dict.fromkeys(telling(words(wanted)))), list(cues_in(wanted))
+        said = list(dict.fromkeys(telling(words(wanted))))
+        found = list(dict.fromkeys(cues_in(wanted)))
         focus = min(_SHORT / max(len(said), 1), 1) ** 0.5
         for phrase in said:
             self._look_for(phrase, 1)
-        for cue, times in Counter(cue for _, cue in dict.fromkeys(found)).items():
+        for cue, times in Counter(cue for _, cue in found).items():
             self._follow(cue, 1 if cue.field else focus * times**0.5)
         for phrase, cue in found:
-            self.words[phrase] = cue.strength
-        self.is_understood |= bool(found)
+            self.words[phrase], self.is_understood = cue.strength, True
         if meaning and said:
             known = {word for phrase, _ in found for word in phrase}
             loose = ["".join(phrase) for phrase in said if known.isdisjoint(phrase)]
-            is_plain = any(cue.strength == 1 for _, cue in found)
-            self._guess(meaning, wanted, loose, focus * (_GUESS if is_plain else 1))
-            # A subject's own words in the catalog's language: "海盗" finds "Pirates".
-            subjects = [
-                cue.spelling(phrase) for phrase, cue in found if not cue.field and cue.strength == 1
-            ]
-            for vector in meaning.encode(subjects[:_MOST_LOOSE_WORDS]) if subjects else ():
-                self._look_near(meaning, vector)
-        named = {tag for _, cue in found if cue.field for tag in cue.tags}
-        for phrase, cue in cues_in(refused):
-            self.words[phrase], self.is_understood = -1, True
-            self.refused |= {tag for tag, share in cue.tags.items() if share == 1} - named
+            plain = [(phrase, cue) for phrase, cue in found if cue.strength == 1]
+            self._guess(meaning, wanted, loose, focus * (_GUESS if plain else 1))
+            # A subject in the catalog's own words: "海盗" finds "Pirates".
+            for phrase, cue in plain[:_MOST_LOOSE_WORDS]:
+                if not cue.field:
+                    self._look_near(meaning, meaning.encode([cue.spelling(phrase)])[0])
+        self._refuse(refused, {tag for _, cue in found if cue.field for tag in cue.tags})
         for measure, ends in _ENDS.items():
             low, high = (bool(re.search(e, wanted)) - bool(re.search(e, refused)) for e in ends)
             if high != low:
                 self.ends[measure], self.is_understood = 1 if high > low else -1, True
+
+    def _refuse(self, text: str, named: set[Tag]) -> None:
+        """Whoever wants nothing sad wants nothing somber either, unless they name it."""
+        for phrase, cue in cues_in(text):
+            self.words[phrase], self.is_understood = -1, True
+            tags = {tag for tag, share in cue.tags.items() if share == 1}
+            moods = (MOODS.find(name) for field, name in tags if field == "moods")
+            tags |= {("moods", near) for mood in moods if mood for near in mood.near}
+            self.refused |= tags - named
 
     def _guess(self, meaning: Meaning, text: str, loose: list[str], weight: float) -> None:
         """Follow the cues nearest to the whole text, and to each word that no cue has."""
         loose = loose[:_MOST_LOOSE_WORDS]
         vectors = meaning.encode([text, *loose])
         self.tone = meaning.tone(vectors[0])
+        self.is_understood |= max(self.tone.values()) > _CLEAR_TONE
         for place, vector in enumerate(vectors):
             cosine, shares = meaning.cues_near(vector)
             if place:
                 weight = _LOOSE * _past(cosine, _SURE) / len(loose) ** 0.5
-            else:
-                self.is_understood |= cosine > _SURE
             for cue, share in shares.items():
                 self._follow(cue, weight * share)
             self._look_near(meaning, vector)

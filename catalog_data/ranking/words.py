@@ -29,10 +29,13 @@ _FILLER = re.compile(
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """One key for a word and its plural, and for "1980s", "eighties" and "80年代"."""
+    if word.isascii() and word.isalpha() and not word.endswith(("s", "ie")):
+        return word
     word = fold(re.sub("(?<=[a-z])['’]s$", "", word))
     if decade := re.fullmatch(r"(?:19)?(\d0)(?:s|年代)", word):
         return f"{decade[1]}s"
     singular = re.sub(r"(?<=\w\w[^siu])s$|(?<=ch|sh|ss)es$", "", word)
+    # "cities" is "city", and so "zombie" must be "zomby".
     return _IRREGULAR.get(word) or re.sub(r"(?<=\w{3})ie$", "y", singular)
 
 

@@ -14,8 +14,6 @@ from catalog_data.track import Track
 if TYPE_CHECKING:
     from catalog_data.ranking.fit import Fit
 
-_USUAL_SECONDS = 180
-
 
 class Choice(NamedTuple):
     matches: int
@@ -69,17 +67,20 @@ class Search:
         # What suits does not depend on what the budget leaves.
         free = {name: value for name, value in limits.items() if name != "budget"}
         rivals = self.matcher.rows(free) if "budget" in limits else inside
-        needed = places if seconds is None else min(places, math.ceil(seconds / _USUAL_SECONDS))
-        suited, ranked = self._fit.rank(inside, rivals, max(needed, 1), len(self._skip))
-        _, best = self._choose(limits, suited)
+        suited, ranked = self._fit.rank(inside, rivals, len(self._skip))
+        matches, (_, best) = len(inside), self._choose(limits, suited)
         if self._is_whole(limits, best):
-            return Choice(len(inside), best)
-        _, chosen = self._choose(limits, ranked)
-        if not self._is_whole(limits, chosen) and len(ranked) < len(inside):
-            chosen = max(chosen, self._choose(limits)[1], key=len)
-        if best and seconds is None and "budget" in limits and len(chosen) > len(best):
-            return Choice(len(inside), best, is_shortened=True)
-        return Choice(len(inside), best if seconds is None and len(best) >= len(chosen) else chosen)
+            return Choice(matches, best)
+        _, wider = self._choose(limits, ranked)
+        if not self._is_whole(limits, wider) and len(ranked) < matches:
+            _, wider = self._choose(limits)
+        if best and seconds is None and (budget := self._budget(limits)) is not None:
+            # The next best tracks may complete a list, but not tracks picked for being cheap.
+            _, ideal = self._choose(free, ranked)
+            if sum(candidate.cost for candidate in ideal) <= budget and len(ideal) >= len(wider):
+                return Choice(matches, ideal)
+            return Choice(matches, best, is_shortened=len(best) < len(wider))
+        return Choice(matches, wider)
 
     def _is_whole(self, limits: Limits, chosen: Sequence[Candidate]) -> bool:
         seconds = self.seconds(limits)

@@ -111,9 +111,7 @@ INEXACT = 1000
 
 # Versions of one tune suit a description alike, and would fill a list: "Rag - Slow", "Rag (Fast)",
 # "Rag No. 2". Each one after the best gives way.
-_VERSION = (
-    r"\s+[-–:]\s.*|\s*[(\[（].*|\s+(no\.? ?|part |pt\.? ?|v)?([0-9]|[ivx]{1,3}|one|two|three)\b.*"
-)
+_VERSION = r"( [-–:] | ?[(\[（]| (no\.? ?|part |v)?([0-9]+|[ivx]{1,3}|one|two|three|four)\b).*"
 _REPEATED_TUNE = f"""4 * least(3, row_number() OVER (
     PARTITION BY artist_hash, regexp_replace(lower(title), '{_VERSION}', '') ORDER BY unsuited, line
 ) - 1)"""
