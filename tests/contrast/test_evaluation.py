@@ -8,6 +8,7 @@ import pytest
 
 from catalog_data import Filters, open_catalog
 from tests.scripted import ScriptedModel, calls, refuses, says
+from truetrack.cli import main
 from truetrack.contrast.evaluation import (
     MEASURES,
     ROWS,
@@ -272,6 +273,23 @@ async def test_runs_on_other_requests_are_not_compared(catalog, folder):
     await evaluate([ROCK], ["v1"], Scripted(GOOD), catalog, folder)
     with pytest.raises(EvaluationError, match="other requests"):
         load_report(folder, catalog, to_compare_on=[ROCK, NONE])
+
+
+def test_the_command_sets_another_models_folder_beside_its_own(catalog, tmp_path, capsys):
+    (tmp_path / "asked.txt").write_text(ROCK.text, "utf-8")
+    shared = ["--catalog", tmp_path / "tracks.csv", "--requests", tmp_path / "asked.txt"]
+    more = ["--arm", "v2", "--beside", tmp_path / "small"]
+
+    with ScriptedModel(says('1. "Glass Road" by Tin Owls'), GOOD).served() as url:
+        for name, options in (("small", []), ("large", more)):
+            own = ["--base-url", url, "--model", name, "--out", tmp_path / name, *options]
+            assert main(["eval", "--arm", "v1", "--json", *map(str, shared + own)]) == 0
+
+    reports = [json.loads(line) for line in capsys.readouterr().out.splitlines()[1:]]
+    useful = [(each["model"], each["arms"][0]["rates"]["useful"]["count"]) for each in reports]
+    assert useful == [("large", 1), ("small", 0)]
+    html = (tmp_path / "large" / "report.html").read_text("utf-8")
+    assert "Glass Road" in html and "Copper Kite" in html and "not run" in html
 
 
 async def test_a_folder_of_the_first_release_opens_whole_and_goes_on(folder):

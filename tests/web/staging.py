@@ -1,12 +1,11 @@
-"""A script for all seven arms, and what the tests of the stage make with it."""
+"""A script for every arm, and what the tests of the stage make with it."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from catalog_data import Filters, open_catalog
 from tests.scripted import ScriptedModel, calls, says
-from truetrack.contrast.arms import ARMS
-from truetrack.contrast.evaluation import Request, evaluate
+from truetrack.contrast.evaluation import ROWS, Request, evaluate
 from truetrack.contrast.recordings import jobs_to_record, record
 from truetrack.models import load_models
 from truetrack.settings import Settings
@@ -23,14 +22,14 @@ def line(track):
     return f'1. "{track.title}" by {track.artist} - {track.tempo} BPM'
 
 
-def every_arm(free=INVENTED):
+def every_arm(free=INVENTED, write_up=None):
     """`free` is what v1 to v3 write. v4 refuses, pasted misses the tempo, and tools is right."""
 
     def reply(request):
         prompt, last = request["messages"][0]["content"], request["messages"][-1]
         if request.get("tools"):
             if last["role"] == "tool" and not last["content"].startswith("Error"):
-                return says(line(REAL))
+                return says(write_up or line(REAL))
             asked = next(m["content"] for m in request["messages"] if m["role"] == "user")
             is_reggae = "180" in asked
             return calls(style="Reggae", bpm_min=180, bpm_max=200) if is_reggae else calls(**LIMITS)
@@ -41,10 +40,10 @@ def every_arm(free=INVENTED):
     return reply
 
 
-def with_model(script, work):
+def with_model(script, work, name="taped"):
     """The result of `await work(model)`, from a thread where no browser holds the event loop."""
     with ScriptedModel(script).served() as base_url, ThreadPoolExecutor() as thread:
-        model = load_models(Settings(base_url=base_url, model="taped"))[0]
+        model = load_models(Settings(base_url=base_url, model=name))[0]
         model.small = True
         return thread.submit(asyncio.run, work(model)).result()
 
@@ -57,11 +56,13 @@ def make_recording(path):
     return tape
 
 
-def make_evaluation(folder, script=None):
+def make_evaluation(folder, script=None, name="taped"):
     requests = [
-        Request(id="rock", kind="ordinary", text=ROCK),
+        Request(id="rock", kind="ordinary", text=ROCK, limits=Filters(**LIMITS)),
         Request(id="reggae", kind="impossible", text="Reggae, 180-200 BPM"),
     ]
     return with_model(
-        script or every_arm(), lambda model: evaluate(requests, ARMS, model, open_catalog(), folder)
+        script or every_arm(),
+        lambda model: evaluate(requests, ROWS, model, open_catalog(), folder),
+        name,
     )

@@ -1,16 +1,19 @@
 """Handouts, opened from disk as a reader would."""
 
 import datetime
+import io
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from agent.music.visit import Visit
 from catalog_data import open_catalog
 from tests.scripted import calls, says
 from tests.web.driving import ask, both_sides
 from tests.web.staging import REAL, ROCK, TOO_SLOW, every_arm, make_evaluation, with_model
-from truetrack.contrast.arms import answer
+from truetrack.contrast.arms import ARMS, answer
+from truetrack.contrast.evaluation import ROWS
 from truetrack.views.handout import conversation_handout, evaluation_handout
 
 HOSTILE = '</style></title><img src="x" onerror="window.ran=1"><script>window.ran=1</script>'
@@ -34,11 +37,11 @@ def opened(browser, tmp_path):
     assert set(asked) == {path.as_uri()}
 
 
-def answers(script, text, catalog):
-    async def both(model):
-        return [await answer(arm, text, Visit(catalog), model) for arm in ("sealed", "v1")]
+def answers(script, text, catalog, arms=("sealed", "v1")):
+    async def each(model):
+        return [await answer(arm, text, Visit(catalog), model) for arm in arms]
 
-    return with_model(script, both)
+    return with_model(script, each)
 
 
 @pytest.mark.parametrize(("language", "sample"), [("en", "sample prices"), ("zh", "示例价格")])
@@ -65,6 +68,17 @@ def test_a_recorded_answer_says_so_on_paper_too(opened):
     expect(page.locator(".card")).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
+@pytest.mark.parametrize("songs", [1, 5, 60])
+def test_a_printed_ladder_has_answers_on_its_first_page(opened, songs):
+    catalog = open_catalog()
+    long = "\n".join(f'{n}. "Velvet Stomp {n}" by Tin Owls\n   - Bright.' for n in range(songs))
+    given = answers(every_arm(free=long), ROCK, catalog, ARMS)
+
+    printed = opened(conversation_handout([given], catalog, "en")).pdf(format="A4")
+
+    assert "Velvet Stomp" in PdfReader(io.BytesIO(printed)).pages[0].extract_text()
+
+
 def test_hostile_text_from_a_request_a_model_or_a_catalog_stays_text(opened, tmp_path):
     cell = '"{}"'.format(HOSTILE.replace('"', '""'))
     (tmp_path / "own.csv").write_text(f"title,artist,credit\n{cell},{cell},{cell}\n", "utf-8")
@@ -81,11 +95,11 @@ def test_hostile_text_from_a_request_a_model_or_a_catalog_stays_text(opened, tmp
 @pytest.mark.parametrize(("language", "small"), [("en", "is a small model"), ("zh", "是小模型")])
 def test_an_evaluation_holds_its_figures_and_every_transcript(opened, tmp_path, language, small):
     report = make_evaluation(tmp_path / "run", every_arm(free=HOSTILE))
-    page = opened(evaluation_handout(report, language))
+    page = opened(evaluation_handout([report], language, open_catalog()))
 
     expect(page.locator("#caveat")).to_contain_text(f"taped {small}")
-    expect(page.locator("#figures tr.sealed td").first).to_have_text("100%34–100%")
-    expect(page.locator(".transcripts details.card > details")).to_have_count(14)
+    expect(page.locator(".figures tr.sealed td").first).to_have_text("100%34–100%")
+    expect(page.locator(".transcripts details.card > details")).to_have_count(2 * len(ROWS))
     expect(page.locator(".written").first).to_have_text(HOSTILE)
     expect(page.locator("#credits")).to_contain_text(TOO_SLOW.credit)
     expect(page.locator("img, script, button")).to_have_count(0)
@@ -94,7 +108,7 @@ def test_an_evaluation_holds_its_figures_and_every_transcript(opened, tmp_path, 
 def test_a_large_model_is_not_called_small(tmp_path):
     report = make_evaluation(tmp_path).model_copy(update={"small": False})
 
-    html = evaluation_handout(report, "en")
+    html = evaluation_handout([report], "en", open_catalog())
 
     assert "hold for taped alone" in html and "is a small model" not in html
 

@@ -1,8 +1,10 @@
 import asyncio
 from argparse import Namespace
 
+from catalog_data.ranking import ENCODER
 from truetrack.cli import inputs, output
 from truetrack.cli.startup import progress_bar, ready_model
+from truetrack.contrast.arms import ARMS
 from truetrack.contrast.evaluation import (
     MEASURES,
     ROWS,
@@ -23,6 +25,8 @@ def run(options: Namespace) -> bool:
     try:
         requests = read_requests(options.requests) if options.requests else bundled_requests()
         others = [load_report(folder, catalog, requests) for folder in options.beside]
+        if any(ARMS[arm].ending for row, arm in ROWS.items() if row in rows):
+            ENCODER.get()  # Now, so that loading it is in no answer's time.
         with ready_model(options, catalog) as model, progress_bar("Answers") as show:
             report = asyncio.run(evaluate(requests, rows, model, catalog, options.out, show))
     except EvaluationError as error:

@@ -2,6 +2,7 @@ import asyncio
 from argparse import Namespace
 from pathlib import Path
 
+from catalog_data.ranking import ENCODER
 from truetrack.cli import inputs, output
 from truetrack.cli.startup import progress_bar, ready_model
 from truetrack.contrast.recordings import RecordingError, Tape, jobs_to_record, read_tape, record
@@ -16,6 +17,7 @@ def run(options: Namespace) -> bool:
     begun = _tape_at(unfinished)
     catalog = inputs.load_catalog(options)
     jobs = jobs_to_record(catalog, options.request)
+    ENCODER.get()  # Now, so that loading it is in no answer's time.
     with ready_model(options, catalog) as model, progress_bar("Recording") as show:
 
         def keep(tape: Tape) -> None:

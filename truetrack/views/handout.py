@@ -21,7 +21,7 @@ def conversation_handout(
         catalog,
         language,
         exchanges=[exchange for exchange in exchanges if exchange],
-        models=dict.fromkeys(judged.model for judged in answers),
+        models=dict.fromkeys(judged.model for judged in answers if judged.model),
         date=datetime.date.today().isoformat(),
         recorded=any(judged.recorded for judged in answers),
     )

@@ -7,17 +7,17 @@ from agent.music.replies import language_of
 from agent.music.visit import Visit
 from catalog_data import Catalog, Filters
 from truetrack.contrast.arms import ARMS, Judged
-from truetrack.contrast.evaluation.scoring import Measure, measures
-from truetrack.contrast.examples import Example
+from truetrack.contrast.evaluation.scoring import Measure, can_be_met, measures
 from truetrack.views.side import Side
-from truetrack.views.translate import translate
+from truetrack.web.errors import Refusal
 from truetrack.web.session import Session
 
 
 class Trial:
     """Answers come one at a time, so that none is slowed by another and their times compare."""
 
-    def __init__(self, session: Session, owner: str, request: str) -> None:
+    def __init__(self, session: Session, request: str, turn: asyncio.Lock | None = None) -> None:
+        """Trials that share a `turn` wait for each other too."""
         self.request = request
         self.model = session.model
         self.sides: dict[str, Side] = {}
@@ -25,8 +25,7 @@ class Trial:
         self.limits = Filters()
         self._possible = True  # Whether any track is within the limits.
         self._session = session
-        self._owner = owner
-        self._turn = asyncio.Lock()
+        self._turn = turn or asyncio.Lock()
 
     @property
     def running(self) -> Side | None:
@@ -41,10 +40,10 @@ class Trial:
     def ask(self, arm: str) -> None:
         """Unless it was asked before. The sealed arm goes first: its limits judge the rest."""
         for name in ("sealed", arm):
-            self._start(name, name, self.request)
+            self._start(name, name)
 
-    def ask_to_correct(self, name: str, example: Example) -> None:
-        self._start(name, "sealed", example.text, example.bad_call)
+    def ask_to_correct(self, name: str, call: str) -> None:
+        self._start(name, "sealed", call)
 
     def forget_failures(self) -> None:
         """So that they can be asked again."""
@@ -53,22 +52,25 @@ class Trial:
         }
 
     def stop(self) -> None:
-        self._session.stop(*(f"{self._owner}.{name}" for name in self.sides))
+        self._session.stop(*map(_job, self.sides.values()))
 
-    def _start(self, name: str, arm: str, text: str, first_call: str | None = None) -> None:
+    def set_aside(self) -> None:
+        """Stop, and keep only the answers, so that the rest can be asked later."""
+        self.stop()
+        self.sides = {name: side for name, side in self.sides.items() if name in self.outcomes}
+
+    def _start(self, name: str, arm: str, first_call: str | None = None) -> None:
         if name in self.sides:
             return
-        session = self._session
         side = self.sides[name] = Side(arm)
 
         def end(_: object) -> None:
             if side.running:  # It never had its turn.
-                side.ended = translate(session.language, "shell.stopped")
+                side.ended = Refusal("shell.stopped").worded
 
-        job = session.start(f"{self._owner}.{name}", self._answer(name, side, text, first_call))
-        job.add_done_callback(end)
+        self._session.start(_job(side), self._answer(name, side, first_call)).add_done_callback(end)
 
-    async def _answer(self, name: str, side: Side, text: str, first_call: str | None) -> None:
+    async def _answer(self, name: str, side: Side, first_call: str | None) -> None:
         session, catalog = self._session, self._session.catalog
         async with self._turn:
             if session.model is not self.model:  # Two models' answers make no comparison.
@@ -76,17 +78,17 @@ class Trial:
             sealed = side.arm == "sealed"
             limits, possible = self.limits, self._possible
             if sealed:  # Held to what the request states, should the model search for nothing.
-                limits, possible = await asyncio.to_thread(_stated, text, catalog)
+                limits, possible = await asyncio.to_thread(_stated, self.request, catalog)
             await session.answer(
                 side,
-                text,
+                self.request,
                 Visit(catalog),
                 limits=None if sealed else limits,
                 first_call=first_call,
-                language=language_of(text, session.language),
+                language=language_of(self.request, session.language),
             )
             judged = side.judged
-            if sealed and judged and judged.status in ("tracks", "empty"):
+            if sealed and judged and judged.is_list:
                 limits, possible = judged.filters, judged.matches > 0
             if name == "sealed":
                 self.limits, self._possible = limits, possible
@@ -94,6 +96,10 @@ class Trial:
                 self.outcomes[name] = measures(judged, possible)
 
 
+def _job(side: Side) -> str:
+    return f"trial.{id(side)}"
+
+
 def _stated(text: str, catalog: Catalog) -> tuple[Filters, bool]:
     limits = stated_limits(text, Visit(catalog))
-    return limits, catalog.search(limits).matches > 0
+    return limits, can_be_met(limits, catalog)

@@ -62,7 +62,7 @@ def _audited(bundled: Catalog | None) -> tuple[Catalog, list[Report]]:
 
 def _load(browsing: Browsing, app: App) -> None:
     with _loading:  # A room that opens the tab at once must not audit it once each.
-        browsing.catalog, browsing.reports = _audited(app.catalog if app.bundled else None)
+        browsing.catalog, browsing.reports = _audited(app.catalog if app.catalog.bundled else None)
 
 
 def _view(session: Session) -> dict[str, Any]:

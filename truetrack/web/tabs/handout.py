@@ -14,7 +14,7 @@ from truetrack.web.session import Session
 @action
 async def conversation(session: Session) -> Download:
     exchanges = [
-        [side.judged for side in (exchange.sealed, exchange.other) if side and side.judged]
+        [*filter(None, [exchange.answer, exchange.other and exchange.other.judged])]
         for exchange in session.part(Conversation).exchanges
     ]
     return await download(session, "conversation", exchanges)

@@ -1,4 +1,4 @@
-"""The ladder: one request through all seven arms."""
+"""The ladder: one request through every arm."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -25,7 +25,7 @@ def climb(session: Session, text: str) -> None:
         return
     stop(session)
     ladder = session.part(Ladder)
-    ladder.trial, ladder.opened = Trial(session, "ladder", text.strip()), None
+    ladder.trial, ladder.opened = Trial(session, text.strip()), None
     for arm in ARMS:
         ladder.trial.ask(arm)
 

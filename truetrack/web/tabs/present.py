@@ -1,37 +1,88 @@
 """The presenter view: a sceptic's objections in order, each put to the test."""
 
-from dataclasses import dataclass
-from typing import Any
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
-from agent.music.recommend import request_fault
+from pydantic import Field
+
+from agent.music.recommend import MOST_CHARACTERS, request_fault
 from agent.music.replies import language_of
-from truetrack.contrast.arms import ARMS
+from truetrack.contrast.arms import ARMS, Judged
+from truetrack.contrast.evaluation import Measure
 from truetrack.contrast.examples import Example
-from truetrack.views.fit import text_scale
+from truetrack.models import Model
+from truetrack.views.menu import choices
+from truetrack.views.side import Side
 from truetrack.web.actions import Tab, action
-from truetrack.web.examples import can_correct, offered
+from truetrack.web.examples import offered
+from truetrack.web.memory import Step
 from truetrack.web.session import Session
 from truetrack.web.trial import Trial
 
-PROSE = [arm for arm in ARMS if arm != "sealed"]
-STEPS = [*PROSE, "bad_call", "sealed"]
+STEPS = [*(name for name, arm in ARMS.items() if not arm.sealed), "tempted", "sealed", "bad_call"]
+Text = Annotated[str, Field(max_length=MOST_CHARACTERS)]
 
 
 @dataclass
 class Story:
-    trial: Trial | None = None
+    request: str = ""
+    typed: str = ""  # What stands in the title slide's field.
     place: int = 0  # Counts the steps from 1; 0 is the title slide.
     reached: int = 0
+    model: Model | None = None  # That was last on screen.
+    # Answers are kept, so that leaving a model or a request and coming back asks nothing again.
+    trials: dict[tuple[str, Model], Trial] = field(default_factory=dict)
+    turns: dict[Model, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+
+
+@dataclass(frozen=True)
+class Slide:
+    """Where a step's answer is found: which trial, and under what name."""
+
+    step: str
+    trial: Trial
+    name: str
+
+    @property
+    def side(self) -> Side | None:
+        return self.trial.sides.get(self.name)
+
+    @property
+    def sealed(self) -> Side | None:
+        return self.side if self.step == "bad_call" else self.trial.sides.get("sealed")
+
+    @property
+    def outcome(self) -> Measure | None:
+        return next(iter(self.trial.outcomes.get(self.name, [])), None)
+
+
+@action
+def write(session: Session, text: str) -> None:
+    session.part(Story).typed = text
+
+
+@action
+def start(session: Session, text: str | None = None) -> None:
+    """Leave the title slide. `text` is its field, which a recording does not have."""
+    story = session.part(Story)
+    story.typed = story.typed if text is None else text
+    begin(session, _opening(session))
 
 
 @action
 def begin(session: Session, text: str) -> None:
-    """Go to the first step. Answers that were given to this very request are kept."""
     if fault := request_fault(text, session.language):
         session.notice = fault
         return
-    story = session.part(Story)
-    _trial(session, text.strip())
+    story, text = session.part(Story), text.strip()
+    if text != story.request:
+        kept = {story.typed.strip(), text, *(e.text for e in _examples(session))}
+        for trial in story.trials.values():
+            trial.set_aside()
+        story.trials = {key: trial for key, trial in story.trials.items() if key[0] in kept}
+        story.request, story.reached = text, 0
     story.place = 1
 
 
@@ -40,69 +91,109 @@ def move(session: Session, by: int) -> None:
     story = session.part(Story)
     if story.place:
         story.place = min(max(story.place + by, 0), len(STEPS))
-    elif by > 0:
-        begin(session, _request(session))
 
 
 @action
 def retry(session: Session) -> None:
-    if trial := session.part(Story).trial:
+    for trial in session.part(Story).trials.values():
         trial.forget_failures()
 
 
-def _request(session: Session) -> str:
-    """The story's request, or the first on offer if there is none that can be answered."""
-    trial = session.part(Story).trial
-    recording = session.recording if session.recorded else None
-    if trial and (not recording or recording.has("sealed", trial.request)):
-        return trial.request
-    return (offered(session) or [session.examples[session.language][0].text])[0]
+@action
+def resume(session: Session, request: Text, typed: Text, place: int) -> None:
+    write(session, typed)
+    if request:
+        begin(session, request)
+        move(session, place - 1)
 
 
-def _trial(session: Session, request: str) -> Trial:
-    """A score is for one request and one model: a change of either starts it afresh."""
+def _bookmark(session: Session) -> list[Step]:
     story = session.part(Story)
-    if not story.trial or (story.trial.request, story.trial.model) != (request, session.model):
-        if story.trial:
-            story.trial.stop()
-        story.trial, story.reached = Trial(session, "present", request), 0
-    return story.trial
+    kept = {"request": story.request, "typed": story.typed[:MOST_CHARACTERS], "place": story.place}
+    return [("present.resume", kept)] if story.request or story.typed else []
 
 
-def _broken(session: Session, request: str) -> Example:
-    """Whose call is broken on purpose: the story's request, if there is a bad call for it."""
-    examples = session.examples[language_of(request, session.language)]
-    own = (e for e in examples if e.text == request and can_correct(session, e.text, e.bad_call))
-    return next(own, examples[0])
+def _examples(session: Session) -> list[Example]:
+    return [example for each in session.examples.values() for example in each]
 
 
-def _tally(trial: Trial, reached: int) -> dict[str, tuple[int, int]]:
-    """For the model's prose and for the sealed answer: songs not in the catalog, and all songs."""
-    tally = {}
-    for who, arms in (("model", PROSE[:reached]), ("code", ["sealed"])):
-        answers = (judged for judged in trial.answers if judged.arm in arms)
-        verdicts = [claim.verdict for judged in answers for claim in judged.claims]
-        tally[who] = verdicts.count("not_in_catalog"), len(verdicts)
-    return tally
+def _opening(session: Session) -> str:
+    """What Next starts: the typed request, or else the last example, in the page's language."""
+    story, texts = session.part(Story), offered(session)
+    typed = story.typed.strip()
+    if typed and (typed == story.request or not session.recorded):
+        return typed
+    kinds = [example.kind for example in _examples(session) if example.text == story.request]
+    own = session.examples[session.language]
+    wanted = [story.request, *(example.text for example in own if example.kind in kinds), *texts]
+    return next((text for text in wanted if text in texts), own[0].text)
+
+
+def _slides(session: Session) -> list[Slide]:
+    story, model = session.part(Story), session.model
+    request = story.request
+    ordinary, *_, tempting = session.examples[language_of(request, session.language)]
+    if session.recorded and session.recording and not session.recording.has("sealed", request):
+        request = ordinary.text
+    special = {"tempted": (tempting.text, "tools"), "bad_call": (ordinary.text, "bad_call")}
+
+    def slide(step: str) -> Slide:
+        text, name = special.get(step, (request, step))
+        if (text, model) not in story.trials:
+            story.trials[text, model] = Trial(session, text, story.turns[model])
+        return Slide(step, story.trials[text, model], name)
+
+    return [*map(slide, STEPS)]
+
+
+def _ask(session: Session, slide: Slide) -> None:
+    if slide.name in ARMS:
+        slide.trial.ask(slide.name)
+    else:
+        broken = next(e for e in _examples(session) if e.text == slide.trial.request)
+        slide.trial.ask_to_correct(slide.name, broken.bad_call)
+
+
+def _tally(slides: list[Slide]) -> dict[str, tuple[int, int]]:
+    """For the model's prose and for the sealed answers: songs not in the catalog, and all songs."""
+    contests = [slide for slide in slides if slide.side is not slide.sealed]
+
+    def count(sides: list[Side | None]) -> tuple[int, int]:
+        answers: dict[int, Judged] = {id(s): s.judged for s in sides if s and s.judged}
+        verdicts = [claim.verdict for judged in answers.values() for claim in judged.claims]
+        return verdicts.count("not_in_catalog"), len(verdicts)
+
+    return {
+        "model": count([slide.side for slide in contests]),
+        "code": count([slide.sealed for slide in contests]),
+    }
 
 
 def _view(session: Session) -> dict[str, Any]:
-    story, request = session.part(Story), _request(session)
-    values = {"story": story, "STEPS": STEPS, "step": None, "request": request}
+    story = session.part(Story)
     if not story.place:
-        return values | {"examples": offered(session)}
-    # Asking here covers every way of arriving at a step, a switch to the recording included.
-    trial, step = _trial(session, request), STEPS[story.place - 1]
+        return {
+            "story": story,
+            "slide": None,
+            "examples": offered(session),
+            "opening": _opening(session),
+        }
+    if story.model is not session.model:  # What waited its turn was dropped when they switched.
+        story.model = session.model
+        retry(session)
     story.reached = max(story.reached, story.place)
-    trial.ask(step if step in ARMS else "sealed")
-    if step not in ARMS:
-        example = _broken(session, request)
-        trial.ask_to_correct(step, example)
-        values["request"] = example.text
-    if trial.model.queues and story.place < len(PROSE):
-        trial.ask(PROSE[story.place])  # It is slow and costs nothing, so it works a step ahead.
-    tally = _tally(trial, story.reached)
-    return values | {"trial": trial, "step": step, "tally": tally, "scale": text_scale}
+    slides = _slides(session)
+    # Asking here covers every way of arriving at a step. A model that queues is slow and costs
+    # nothing, so it works a step ahead.
+    for slide in slides[story.place - 1 :][: 2 if session.model.queues else 1]:
+        _ask(session, slide)
+    return {
+        "story": story,
+        "slides": slides,
+        "slide": slides[story.place - 1],
+        "tally": _tally(slides[: story.reached]),
+        "choices": choices,
+    }
 
 
-TAB = Tab("present", _view, bare=True)
+TAB = Tab("present", _view, bare=True, bookmark=_bookmark)
