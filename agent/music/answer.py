@@ -8,7 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from agent.errors import ModelError
 from agent.music.parts import Part, sentences
-from agent.music.reader.reading import ActionName
+from agent.music.reader import ActionName
 from agent.music.replies import TOGETHER, of_error, of_search
 from agent.tools import Confirmation
 from agent.trace import Turn

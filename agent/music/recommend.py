@@ -9,7 +9,7 @@ grammar, and the tools' definitions for a server's.
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from agent.conversation import Ending
 from agent.llm import ChatModel
@@ -185,9 +185,3 @@ def _settle(answer: Answer, visit: Visit, reading: Reading | None) -> Answer:
         visit.start_over()
         visit.filters = answer.filters
     return with_notes(answer, reading, visit.catalog) if reading else answer
-
-
-async def try_call(*given: Any, **options: Any) -> Answer:  # TEMPORARY: moved to by_hand.
-    from agent.music import by_hand
-
-    return await by_hand.try_call(*given, **options)

@@ -86,16 +86,15 @@ def unused(limits: Limits, reading: Reading) -> list[str]:
 
 
 def assumed(limits: Limits, reading: Reading) -> list[str]:
-    """The limits that the reader or the model inferred, and the request does not state."""
+    """The limits that the reader guessed at, and those that the model read where it did not."""
     guessed = {name for f in reading.findings if f.assumed for name in f.limits}
-    stated = {name for f in reading.findings for role in roles(f, reading) for name in role}
+    stated = {name for f in reading.findings for name in f.limits}
     inferred = {
         name
         for name, value in limits.items()
         if name not in stated
         and not LIMITS[name].ranks
         and value != reading.carried.get(name)
-        and not any(_is_in({name: value}, figure) for figure in reading.spare)
     }
     return [name for name in limits if name in guessed | inferred]
 

@@ -144,7 +144,3 @@ def _styles(names: Iterable[str]) -> list[Part]:
 def of_error(error: ModelError) -> Part:
     """Worded from the kind alone: a server's own message may hold anything."""
     return part(f"error_{error.kind}", key_name=error.key_name or "TRUETRACK_API_KEY")
-
-
-def say(key: str, language: Language, /, **values: object) -> str:  # TEMPORARY: for total.py.
-    return "\1"

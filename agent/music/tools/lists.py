@@ -10,7 +10,7 @@ from pydantic import Field
 from agent.errors import CallError
 from agent.music.answer import Answer
 from agent.music.parts import Part, in_both, joined, part, quoted
-from agent.music.reader.reading import ActionName
+from agent.music.reader import ActionName
 from agent.music.replies import chips, tracks
 from agent.music.tools.request import Request, as_rows
 from agent.music.tools.search import SECONDS
