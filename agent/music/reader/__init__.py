@@ -4,6 +4,7 @@ lexicon, numerals, typos   what a word may be
 tokens                     the request as typed spans, in clauses
 scope                      what a "no" refuses, and which words only say what the music is for
 actions                    what to do with rows of the list
+years                      "the 80s", "before 2010"
 quantities, attachment     numbers with their units, and with the cues around them
 roles, figures             what a number is, and the limit that it states
 terms, names               styles, moods, instruments and vocals; titles, artists and albums

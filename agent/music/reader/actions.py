@@ -93,13 +93,11 @@ def _rows(words: Clause, tracks: Sequence[Track], has_verb: bool) -> Rows:
         elif token.has("ordinal") and not (before.values and token.has("seconds")):
             place, noun = int(token.cues["ordinal"]), words.beside(token, 1, ("number", "owner"))
             many = round(min(after.values[0], MAX_COUNT)) if after.has("number") else 1
-            is_counted = after.has("number") or noun.has("track") or not token.is_chinese
-            is_of_a_scene = noun.describes and noun.clause == token.clause and not after.values
-            if (
-                is_counted
-                and not is_of_a_scene
-                and not noun.has(*_LIMITS, "span", "period", "list")
-            ):
+            is_counted = after.has("number") or noun.has("track", "that") or not token.is_chinese
+            is_else = noun.has(*_LIMITS, "span", "period", "list") or (
+                noun.describes and not after.values
+            )
+            if is_counted and not (is_else and noun.clause == token.clause):
                 first = (
                     len(tracks) + place - many + 2 if place < 0 else place or len(tracks) // 2 + 1
                 )
@@ -142,5 +140,6 @@ def _sides(words: Clause, rows: Rows) -> tuple[list[int], list[int]]:
             verb = words.beside(verb, 1)
         goes = verb.cues.get("act") in ("swap", "remove") or verb.has(*_DISLIKES)
         is_denied = verb.has("act") and words.beside(verb, -1, ("degree",)).has("not")
-        sides[goes ^ is_denied ^ _is_excepted(token, words)].extend(pointed)
+        is_of_the_rest = verb.clause != token.clause and words.beside(verb, -1).has("the_rest")
+        sides[goes ^ is_denied ^ (is_of_the_rest or _is_excepted(token, words))].extend(pointed)
     return sides

@@ -85,9 +85,12 @@ def _turn(word: Token, clause: Clause) -> tuple[str, int]:
         nearest = clause.beside(word, -1)
         if before.has("scarcely") or (is_denied and after.has("weary")):  # "Not fast enough"
             return topic, direction
-        if is_denied or nearest.has("excess", "lower"):
+        is_a_complaint = nearest.has("somewhat") and (word.is_chinese or clause.has("is"))
+        if is_denied or is_a_complaint or nearest.has("excess", "lower"):
             return topic, -direction
-        is_compared = nearest.has("raise") or after.has("degree", "number", "span", "factor")
+        is_compared = nearest.has("raise") or after.has(
+            "degree", "number", "span", "factor", "counter"
+        )
         return topic, direction * (is_compared and (word.is_chinese or nearest.has("raise")))
     is_compared = word.cues.get("bound") in ("above", "below") and before.has("number", "currency")
     if is_compared and not clause.beside(word, 1, ("currency",)).values:  # "500 less than I said"

@@ -9,6 +9,7 @@ from agent.music.reader.roles import LONGEST_TRACK, infer_kind, is_aside
 from agent.music.reader.tokens import Clause, spend, words_of
 from catalog_data import Catalog
 
+SLOWEST = 20
 AROUND_BPM = 5
 BARE_BPM = 2
 AROUND_LENGTH = 0.15
@@ -22,7 +23,7 @@ def read_figures(quantities: list[Quantity], text: str, catalog: Catalog, readin
         if not q.kind:
             infer_kind(q, quantities, reading.carried)
         figure = Figure(words_of(text, q.tokens), q.values)
-        finding = None if is_aside(q) else _finding(q, reading, quantities)
+        finding = None if is_aside(q) else _finding(q, reading.carried)
         if finding and q.cues.get("currency", "local") not in ("local", catalog.currency):
             reading.foreign_sum = figure.words
         elif finding and finding.is_valid:
@@ -33,9 +34,7 @@ def read_figures(quantities: list[Quantity], text: str, catalog: Catalog, readin
                 reading.findings.append(finding)
         elif any(char.isdigit() for char in figure.words) or q.values[-1] > 9:
             reading.spare.append(figure)
-        if q.kind == "era" and finding and not catalog.records("year_min"):
-            q.first.cues["sound"] = q.last.cues["sound"] = ""  # "80s" may still be in a title.
-        elif finding or q.kind != "other":
+        if q.kind != "other":
             spend(q.tokens)
     counts = [q.values[-1] for q in quantities if q.kind == "count" and q.after.has("style")]
     if len(counts) > 1 and (total := Finding({"count": round(sum(counts))})).is_valid:
@@ -45,20 +44,18 @@ def read_figures(quantities: list[Quantity], text: str, catalog: Catalog, readin
     reading.clash = _floor_above_cap(quantities, text)
 
 
-def _finding(q: Quantity, reading: Reading, quantities: list[Quantity]) -> Finding | None:
+def _finding(q: Quantity, in_force: Limits) -> Finding | None:
     # Unknown words some way off cannot unsettle a figure that has its unit.
     plain = Clause(token for token in q.clause if -3 <= q.distance(token) <= 3).is_clear
     match q.kind:
-        case "tempo":
+        case "tempo" if q.values[-1] >= SLOWEST:
             return _tempo(q, plain)
         case "money":
-            return _money(q, reading.carried, plain)
+            return _money(q, in_force, plain)
         case "length":
-            return _length(q, reading.carried, plain)
+            return _length(q, in_force, plain)
         case "count":
             return Finding({"count": round(q.values[-1])}, plain=plain and len(q.values) == 1)
-        case "era":
-            return _years(q, reading, plain)
     return None
 
 
@@ -108,7 +105,7 @@ def _length(q: Quantity, in_force: Limits, plain: bool) -> Finding | None:
     is_session = clause.has("session") and is_bare and high >= SHORTEST_SESSION
     if is_list or is_session or (scope != "each" and high >= LONGEST_TRACK):
         is_list |= clause.has("list", "session") or "total_minutes" in in_force
-        if not is_list and clause.has("setting") and not clause.has("want", "music", "style"):
+        if not is_list and clause.has("footage") and not clause.has("want", "music", "style"):
             return None  # "My video is 20 minutes long."
         whole = {"total_minutes": round((low + high) / 120, 2)}
         return Finding(whole, plain=(plain or is_list) and low == high)
@@ -119,27 +116,6 @@ def _length(q: Quantity, in_force: Limits, plain: bool) -> Finding | None:
     reach = q.spread or (low * AROUND_LENGTH if low == high else 0)
     limits = {"min_seconds": round(low - reach), "max_seconds": round(high + reach)}
     return Finding(limits, plain=plain, leeway=reach, assumed=bool(reach))
-
-
-def _years(q: Quantity, reading: Reading, plain: bool) -> Finding | None:
-    first, last = round(min(q.values)), round(max(q.values))
-    lead = q.clause.beside(q.first, -1, ("article",))
-    side = q.after.cues.get("dated_after") or lead.cues.get("dated") or q.bound
-    if q.first.negated:
-        side = {"before": "min", "after": "max"}.get(side, q.bound or "not")
-    ends = {
-        "before": {"year_max": first - 1},
-        "after": {"year_min": last + 1},
-        "min": {"year_min": first},
-        "max": {"year_max": last},
-        "not": {},
-    }
-    limits = ends.get(side, {"year_min": first, "year_max": last})
-    for earlier in [f for f in reading.findings if f.limits.keys() == limits.keys()]:
-        reading.findings.remove(earlier)  # "The 80s and 90s" are one span.
-        widest = {"year_min": min, "year_max": max}
-        limits = {name: widest[name](year, earlier.limits[name]) for name, year in limits.items()}
-    return Finding(limits, plain=plain, leeway=1) if limits else None
 
 
 def _one_budget(sums: list[tuple[Quantity, Finding]], reading: Reading) -> None:

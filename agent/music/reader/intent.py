@@ -11,7 +11,7 @@ from catalog_data.ranking.scenes import describes_music
 _MOST_TELLING_FIRST = ("off_topic", "about", "help", "terms", "thanks", "greeting")
 _POLITE = ("thanks", "greeting")
 _TERMS = {"styles", "moods", "instruments", "instrumental", "clean"}
-_GIBBERISH = re.compile(r"[b-df-hj-np-tv-xz]{7}|qwert|asdf|^(\w{1,2})\1\1|^[\W\d]*$", re.I)
+_GIBBERISH = re.compile(r"^[b-df-hj-np-tv-xz]{5,}$|qwert|asdf|^(\w{1,2})\1\1|^[\W\d]*$", re.I)
 
 
 def read_intent(clauses: list[Clause], phrases: list[str], text: str, reading: Reading) -> None:
@@ -25,7 +25,7 @@ def read_intent(clauses: list[Clause], phrases: list[str], text: str, reading: R
         # "What is house music?" names a style and asks for none.
         about_terms = [c for c in clauses if c.has("style", "mood", "instrument", *FLAGS)]
         if reading.stated <= _TERMS and about_terms and all(map(_is_a_question, about_terms)):
-            reading.replies = kinds
+            reading.replies = kinds or ["off_topic"]
             reading.may_search = words.has("want", "purpose", "wish", "free")
     elif not reading.more or said - set(_POLITE):
         reading.replies = _replies(clauses, kinds, phrases, text, reading)
@@ -56,6 +56,8 @@ def _replies(
         # "What is good for a wedding?" asks for tracks, and "what is a good BPM?" does not.
         is_brief = has_use and (of_music or words.has("suits")) and kinds != ["about"]
         return [] if is_brief and not words.has("bpm", "topic", "topical") else kinds
+    if asks and words.has("topic") and not of_music:
+        return ["terms", "help"]
     if of_music and (phrases or words.has("want") or words[0].has("music", "track")):
         return []
     if is_topical and (is_question or words.has("want")) and not is_vague:
@@ -80,4 +82,7 @@ def _is_chat(token: Token, clause: Clause) -> bool:
 
 def _is_a_question(clause: Clause) -> bool:
     kinds = ("terms",) if clause.has("want", "setting") else ("terms", "off_topic")
-    return any(token.cues.get("chat") in kinds for token in clause)
+    is_of_music = clause.has("want", "music", "track", "suits", "purpose", "degree", "keep", "not")
+    is_idle = clause[0].has("asks") and clause.has("everyday") and not is_of_music
+    is_idle &= any(token.is_a_thing and not token.spent for token in clause)  # "What was the score"
+    return is_idle or any(token.cues.get("chat") in kinds for token in clause)

@@ -19,7 +19,6 @@ _DESCRIBES_TRACKS = (
 )  # fmt: skip
 _LEADS_UP = ("filler", "bound", "target", "range", "between", "want", "not")
 _OPPOSITE = {"above": "max", "below": "min"}
-_PARTS: dict[str | None, tuple[int, int]] = {"early": (0, 4), "mid": (3, 6), "late": (5, 9)}
 _SAME = {"above": "min", "below": "max"}
 
 
@@ -30,7 +29,7 @@ class Quantity:
     last: Token
     values: tuple[float, ...]
     kind: str = ""
-    """One of the `UNITS`' kinds, "era" or "other"; empty if nothing says."""
+    """One of the `UNITS`' kinds or "other"; empty if nothing says."""
     cues: Cues = field(default_factory=dict)
     spread: float | None = None
     bound_word: Token | None = None
@@ -88,7 +87,7 @@ def gather(clause: Clause) -> list[Quantity]:
             if not (found and _extend(found[-1], quantity)):
                 found.append(quantity)
     for quantity in found:
-        quantity.kind = _as_a_year(quantity) or _kind_by_neighbours(quantity)
+        quantity.kind = _kind_by_neighbours(quantity)
     return [quantity for quantity in found if not _becomes_a_rate(quantity, found)]
 
 
@@ -105,7 +104,8 @@ def _amount(clause: Clause, number: Token) -> Quantity:
     if q.after.text.lower() == "ish":
         q.last, q.cues["bound"] = q.after, "around"
     _take_unit(q)
-    _take_decade(q)
+    if q.last.text == "s" and 100 <= q.values[0] < 200 and q.before.has("article", "dated"):
+        q.kind, q.values = "tempo", (q.values[0], q.values[0] + 9)  # "In the 130s"
     scale = clause.beside(q.last, 1, ("filler", "want")).cues.get("scale")
     if q.before.has("than") and scale:  # 比 140 快
         q.cues["bound"] = "above" if SCALES[scale][1] > 0 else "below"
@@ -154,7 +154,7 @@ def _heads_the_next(unit: Token, q: Quantity) -> bool:
 def _extend(q: Quantity, other: Quantity) -> bool:
     """Take the next amount into `q`, if the two are one range, one spread or one length."""
     link, gap = q.after, -q.distance(other.first)
-    if len(q.values + other.values) > 2 or "era" in (q.kind, other.kind):
+    if len(q.values + other.values) > 2:
         return False
     low, high = q.values[0], other.values[0]
     agree = q.kind in ("", other.kind) or (not other.kind and q.kind != "count")
@@ -183,56 +183,9 @@ def _links_a_range(q: Quantity, other: Quantity) -> bool:
     return q.after.has("join") and (opened or closed or near)
 
 
-def _take_decade(q: Quantity) -> None:
-    """The "80s" and 八十年代 are years, "the 130s" tempos, and "under 90s" is a length."""
-    first, last = q.values[0], q.values[-1]
-    is_plural = q.last.text.lower() == "s" or q.after.text == "'s"
-    is_an_age = q.before.has("label") and not q.before.has("dated")
-    if is_an_age or last % 10 or not (is_plural or q.after.has("decade") or q.first.has("decade")):
-        return
-    is_dated = q.before.has("dated") or q.before.text.lower().endswith("the")
-    if is_plural and last < 100 and not is_dated:
-        lead = q.clause.beside(q.first, -1, ("range", "number", "join", "seconds"))
-        is_measured = (
-            q.is_introduced or lead.has("bound", "item", "between") or q.before.has("range")
-        )
-        is_measured |= q.after.has("bound_after", "scope", "scale")
-        if is_measured or (0 < last < 50 and not q.after.has("style")):
-            return
-    if last in range(100, 200) and is_dated:
-        q.kind, q.values = "tempo", (last, last + 9)
-    elif last < 100 or last in YEARS:
-        q.last = q.after if q.after.text == "'s" or q.after.has("decade") else q.last
-        century = 0 if last in YEARS else 1900 if last > 20 else 2000
-        start, end = _PARTS.get(q.before.cues.get("dated") or q.after.cues.get("dated"), (0, 9))
-        q.kind, q.values = "era", (century + first + start, century + last + end)
-
-
-def _as_a_year(q: Quantity) -> str:
-    """2000 is a year after "from" or before 年的, but a sum after "under" and in "2000 a year"."""
-    if q.kind or not all(value in YEARS for value in q.values) or not q.last.text.isdigit():
-        return ""
-    lead = q.clause.beside(q.first, -1, ("bound", "filler"))
-    noun = q.clause.beside(q.last, 1, ("date", "owner"))
-    is_money = any(t.cues.get("topic") == "money" and abs(q.distance(t)) < 4 for t in q.clause)
-    if is_money or noun.describes or (noun.has("period", "scope") and not q.after.has("date")):
-        return ""
-    is_odd = any(value % 50 for value in q.values)
-    is_of_music = noun.has("style", "music", "track", "dated", "dated_after") and (
-        is_odd or q.after.has("date")
-    )
-    is_dated = q.before.has("dated") or lead.has("dated") or (q.after.has("date") and is_odd)
-    if not (is_dated or is_of_music or (is_odd and len(q.values) == 2)):
-        return ""
-    q.last = q.after if q.after.has("date") else q.last
-    return "era"
-
-
 def _kind_by_neighbours(q: Quantity) -> str:
     """A bare number counts tracks, or something else, if the words next to it say so."""
     value, before, after, introduced = q.values[-1], q.before, q.after, q.is_introduced
-    if q.kind == "era":
-        return q.kind
     if before.has("label") and before.text != "of" and not (introduced or before.has("want")):
         return q.kind if q.kind in ("money", "tempo") else "other"
     if q.kind:

@@ -27,6 +27,7 @@ from agent.music.reader.tokens import (
     tokenise,
 )
 from agent.music.reader.typos import mend
+from agent.music.reader.years import read_years
 from catalog_data import Catalog, Filters, Track
 
 
@@ -71,6 +72,7 @@ def read(
 def _read_limits(
     clauses: list[Clause], text: str, catalog: Catalog, shown: Sequence[Track], reading: Reading
 ) -> None:
+    read_years(clauses, text, catalog, reading)
     quantities = quantities_of(clauses)
     changes = list(changes_in(clauses, quantities))
     steps = [change.amount for change in changes if reading.carried or shown]

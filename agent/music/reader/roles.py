@@ -11,13 +11,13 @@ _MUSICAL = ("music", "track", "style", "list", "item")
 
 def is_aside(q: Quantity) -> bool:
     """A figure of the past, of the user's own business, or one that they take back."""
-    if q.first.negated and not q.bound and q.kind != "era":
+    if q.first.negated and not q.bound:
         return q.before.has("not") or q.first.has("rejected")
     if q.kind == "length" and q.values[-1] > LONGEST_SESSION and not q.clause.has("list", "want"):
         return True  # Opening hours.
     if q.kind == "money" and _is_the_price_of_something_else(q):
         return True
-    asides = [token for token in q.clause if token.has("aside") and token is not q.after]
+    asides = [token for token in q.clause if token.has("aside")]
     if not asides or q.kind == "count":
         return bool(asides) and (q.values[-1] <= 2 or not q.clause.has("want"))
     # "Last year 9000 this year 2500": the aside reaches only as far as the next cue of the present.

@@ -16,7 +16,7 @@ _MOST_UNREAD_BETWEEN = 2
 def mark_scopes(clauses: list[Clause]) -> None:
     for at, clause in enumerate(clauses):
         _mark_purpose(clause)
-        styles = [token for token in clause if token.has("style", "instrument", "artist")]
+        styles = [token for token in clause if token.has(*_LISTED)]
         if clause.has("swap") and len(styles) == 2 and not clause.has("join", "not"):
             styles[0].negated, styles[1].incidental = True, False  # "Swap jazz for funk"
             styles[1].cues["also"] = ""
@@ -87,26 +87,24 @@ def _negate_from(word: Token, clause: Clause, earlier: list[Clause], later: list
     at = clause.index(word)
     rest = clause[at + 1 :]
     target = _first_target(rest) if word.has("not", "remove") else None
-    if not word.has("not") and target is not clause.beside(
-        word, 1, ("filler", "everything", "any", "track")
-    ):
-        target = None
+    nearest = clause.beside(word, 1, ("filler", "everything", "any", "track"))
+    target = target if word.has("not") or target is nearest else None
     bound = next((t for t in rest if t.cues.get("bound") in ("above", "below")), None)
     if target and bound and _is_subject(target, rest[: rest.index(bound)]):
         target = bound
+    is_last = bool(rest) and all(t.has("filler", "want") for t in rest)  # "Jazz I can't use"
     # "Drop it to 100" and "drop the vocals" both have a target, but only one says no to it.
     cuts_off = target is bound and rest[:1] != [bound]  # "Drop anything below 100."
     if target and (cuts_off or not (word.has("remove") and target.has(*_FIGURES))):
         for token in _list_from(target, clause, later):
             token.negated = not token.negated
-    elif word.has("reject", "remove") and not clause.beside(word, 1).has("excess"):
-        kinds = _FIGURES if word.has("nudge") else _TARGETS
+    elif (word.has("reject", "remove") or is_last) and not clause.beside(word, 1).has("excess"):
+        kinds = (
+            _FIGURES if word.has("nudge") else _TARGETS if word.has("reject", "remove") else _LISTED
+        )
         before = [t for t in clause[:at] if t.has(*kinds) and not _is_a_pronoun(t, clause)]
-        if (
-            earlier
-            and not word.has("nudge", "remove")
-            and all(token.has("reject", "filler", "everything") for token in clause)
-        ):  # "Metal? No thanks."
+        is_alone = all(token.has("reject", "filler", "everything") for token in clause)
+        if earlier and is_alone and not word.has("nudge", "remove"):  # "Metal? No thanks."
             before = [token for token in earlier[-1] if token.has(*_LISTED, *FLAGS)]
         for token in before:
             # 除了金属以外 says no twice and means it once.
@@ -129,9 +127,7 @@ def _first_target(tokens: list[Token]) -> Token | None:
     unread = 0
     for at, token in enumerate(tokens):
         if token.has(*_TARGETS):
-            following = tokens[at + 1 : at + 2]  # "No guitar rock" is about rock.
-            if not (token.has("wish") and following and following[0].has(*TERMS, *FLAGS)):
-                return token
+            return token
         if token.has("not") and (unread or at > 2):
             return None  # That one starts afresh; only "nothing without vocals" is a double no.
         if token.has("want") and at and tokens[at - 1].text.lower() == "and":

@@ -180,8 +180,8 @@ def _with_term(cues: Cues, term: Cues, words: list[str], catalog: Catalog) -> Cu
         return {"style": nearest[0]}
     # The style 钢琴曲 is "Piano", which is an instrument to a catalog that has no such style.
     played = INSTRUMENTS.find(term.get("instrument") or STYLES.label(term.get("style", ""), "en"))
-    if played or "instrument" in term:
-        return kept | {"instrument": played.en if played else term["instrument"]}
+    if played and "sound" not in cues:
+        return kept | {"instrument": played.en}
     # "Smooth jazz" is jazz to a catalog that does not tell them apart, and "game music" a use.
     halves = [(key_of(words[:cut]), key_of(words[cut:])) for cut in range(1, len(words))]
     is_loose = any(
