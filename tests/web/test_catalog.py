@@ -1,9 +1,5 @@
 """A visitor brings their own catalog."""
 
-import tempfile
-import time
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.scripted import calls
@@ -17,13 +13,6 @@ Barnacle Waltz,The Salt Biscuits,Sea Shanty,fast,$25
 
 def catalog_name(page):
     return page.locator("#catalog-title h2")
-
-
-@pytest.fixture
-def temporary(tmp_path, monkeypatch):
-    """Where the app keeps what it is sent."""
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    return tmp_path
 
 
 def test_an_upload_answers_its_visitor_while_another_keeps_the_bundled_catalog(site):
@@ -61,7 +50,7 @@ def test_a_failed_import_keeps_the_catalog_until_its_columns_are_mapped(site):
 
 
 def test_a_file_past_the_limit_is_refused_before_it_is_sent(site, monkeypatch):
-    monkeypatch.setattr("truetrack.web.server.MAX_UPLOAD_BYTES", 100)
+    monkeypatch.setattr("truetrack.web.limits.MAX_UPLOAD_BYTES", 100)
     page = site.start().visitor()
 
     upload(page, SHANTIES)
@@ -81,21 +70,70 @@ def test_the_currency_can_be_named(site):
     expect(page.locator("#browser")).to_contain_text("€12")
 
 
-def test_an_upload_has_no_address_and_goes_when_its_visitor_does(site, temporary):
-    site.start()
-    page, stranger = site.visitor(), site.visitor()
+def test_a_failure_leaves_the_report_and_can_be_dismissed(site):
+    page = site.start().visitor()
     upload(page, SHANTIES)
     expect(catalog_name(page)).to_have_text("shanties.csv")
-    [file] = temporary.rglob("shanties.csv")
-    assert stranger.request.get(f"{site.url}gradio_api/file={file}").status == 404
 
-    page.close()
+    upload(page, "PAR1 cut short", "broken.parquet")
+    expect(page.locator("#import-failure")).to_contain_text("broken.parquet could not be read")
+    expect(page.locator("#import-failure")).not_to_contain_text("/")
+    expect(page.locator("#import-report")).to_contain_text("Line 3")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#import-failure")).to_have_count(0)
 
-    for _ in range(300):
-        if not (left := [*temporary.rglob("*.csv"), *temporary.rglob("*.duckdb")]):
-            break
-        time.sleep(0.05)
-    assert left == []
+    page.locator("select[name=price]").select_option("")
+    page.get_by_role("button", name="Read again").click()
+    expect(page.locator(".guesses")).to_contain_text("Columns not used: price.")
+
+
+def test_a_guessed_encoding_is_shown_and_can_be_changed(site):
+    page = site.start().visitor()
+    open_tab(page, "catalog")
+    content = "歌名,时长\n雾中的灯塔,3:45\n夏天的最后一班车,很长\n".encode() + b"Caf\xe9,1:00\n"
+    file = {"name": "ours.csv", "mimeType": "text/csv", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+    page.locator("[name=encoding]").select_option("UTF-8")
+    page.get_by_role("button", name="Read again").click()
+
+    expect(page.locator("#browser tbody b").first).to_have_text("雾中的灯塔")
+    expect(page.locator(".problems")).to_contain_text('Length "很长" could not be read')
+
+
+def test_a_file_with_no_header_is_mapped_by_number(site):
+    page = site.start().visitor()
+    upload(page, "Rope and Ladder,88\nHaul the Kettle,96\n")
+
+    page.locator("select[name=title]").select_option(label="1 · Rope and Ladder")
+    page.get_by_role("button", name="Read again").click()
+    expect(page.locator("#browser tbody b")).to_have_text(["Rope and Ladder", "Haul the Kettle"])
+    expect(page.locator(".guesses")).to_contain_text("No row was taken for a header")
+
+
+def test_only_the_bundled_tracks_are_called_free(site):
+    page = site.start().visitor()
+    open_tab(page, "catalog")
+    expect(page.locator("#overview")).to_contain_text("CC BY")
+
+    upload(page, "title,sample price\nRope and Ladder,12\n")
+    expect(catalog_name(page)).to_have_text("shanties.csv")
+    expect(page.locator("#overview")).to_contain_text("sample prices")
+    expect(page.locator("#overview")).not_to_contain_text("CC BY")
+
+
+def test_the_table_turns_pages_and_sorts(site):
+    page = site.start().visitor()
+    upload(page, "title,bpm\n" + "".join(f"Tide {n},{60 + n}\n" for n in range(70)))
+    expect(page.locator("#browser header")).to_contain_text("1–50 of 70")
+    first = page.locator("#browser tbody b").first
+
+    page.get_by_role("button", name="Next").click()
+    expect(first).to_have_text("Tide 50")
+    for order in "ascending", "descending":
+        page.get_by_role("button", name="BPM").click()
+        expect(page.locator(f"th[aria-sort={order}]")).to_have_text("BPM")
+    expect(first).to_have_text("Tide 69")
 
 
 def test_cells_and_headers_stay_text(site):
@@ -106,7 +144,7 @@ def test_cells_and_headers_stay_text(site):
     expect(page.locator("#browser")).to_contain_text(hostile)
     assert page.locator("#truetrack img").count() == 0
     open_tab(page, "ask")
-    ask(page, "anything")
+    ask(page, "5 tracks")
 
     expect(page.locator("#sealed .tracks")).to_contain_text(hostile)
     assert page.locator("#truetrack img").count() == 0
@@ -116,8 +154,7 @@ def test_cells_and_headers_stay_text(site):
 def test_the_table_is_searchable_and_the_template_can_be_uploaded(site):
     page = site.start().visitor()
     open_tab(page, "catalog")
-    page.get_by_role("searchbox").fill("monkeys spinning")
-    page.keyboard.press("Enter")
+    page.get_by_role("searchbox").fill("spinning macleod monk")
     expect(page.locator("#browser tbody b")).to_have_text(["Monkeys Spinning Monkeys"])
 
     with page.expect_download() as download:

@@ -3,31 +3,42 @@
 import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import NonNegativeInt
 
 from catalog_data import Catalog, CatalogError, Track, open_catalog
 from catalog_data.export import template
-from catalog_data.fields import MAPPABLE as FIELDS
+from catalog_data.fields import FIELDS, MAPPABLE
 from catalog_data.money import SIGNS
 from catalog_data.report import Overview, Report
 from truetrack.web.actions import Download, Tab, action
 from truetrack.web.app import Examples, make_examples
 from truetrack.web.errors import Refusal
-from truetrack.web.session import Session
+from truetrack.web.session import IDLE_HOURS, Session
 
 IMPORT = "catalog.import"
-MOST_ROWS = 50
+PAGE_ROWS = 50
+ENCODINGS = "UTF-8 UTF-16 GB18030 Big5 CP932 CP949 Windows-1252 Windows-1250 Windows-1251 MacRoman"
+LAYOUT = ("encoding", "sheet", "header_row")  # The choices that decide what the headers are.
 
 
 @dataclass
 class Shelf:
-    columns: dict[str, str] = field(default_factory=dict)  # As chosen by hand.
-    currency: str = ""
+    choices: dict[str, Any] = field(default_factory=dict)  # By hand, for the catalog in use.
+    tried: dict[str, Any] = field(default_factory=dict)  # The same, for the latest reading.
     progress: float = 0
     failure: CatalogError | None = None
-    query: str = ""
-    rows: list[Track] | None = None
     facts: tuple[Report, Overview] | None = None
+
+
+@dataclass
+class Listing:
+    query: str = ""
+    order: str | None = None
+    descending: bool = False
+    page: int = 0
+    found: tuple[int, list[Track]] | None = None  # How many match, and those of this page.
 
 
 @action
@@ -38,29 +49,61 @@ async def upload(session: Session, name: str, content: bytes) -> None:
         await asyncio.to_thread(session.keep_file, name, content)
     except OSError:
         raise Refusal("catalog.no_space") from None
-    map_columns(session)
+    _read(session, {})
 
 
 @action
-def map_columns(session: Session, prices_in: str = "", **columns: str) -> None:
+def read_again(
+    session: Session,
+    prices_in: str = "",
+    encoding: str = "",
+    sheet: str = "",
+    header_row: NonNegativeInt | Literal[""] = "",
+    **columns: str,
+) -> None:
     shelf = session.part(Shelf)
-    if shelf.failure:  # No choice of the importer's was shown, so a blank does not undo one.
-        columns = {name: header for name, header in columns.items() if header}
-    shelf.columns, shelf.currency = columns, prices_in
-    if session.file:
-        session.start(IMPORT, _import(session, shelf, session.file))
+    form = {"currency": prices_in, "encoding": encoding, "sheet": sheet, "header_row": header_row}
+    choices: dict[str, Any] = {name: value for name, value in form.items() if value != ""}
+    if all(choices.get(name) == shelf.tried.get(name) for name in LAYOUT):
+        by_hand = shelf.tried.get("columns", {})
+        shown = by_hand if shelf.failure else session.catalog.report.columns
+        changed = {name: to for name, to in columns.items() if to != shown.get(name, "")}
+        choices["columns"] = by_hand | changed
+    _read(session, choices)
+
+
+@action
+def dismiss(session: Session) -> None:
+    shelf = session.part(Shelf)
+    session.stop(IMPORT)
+    shelf.failure, shelf.tried = None, shelf.choices
+    session.drop_file()
 
 
 @action
 async def give_back(session: Session) -> None:
     await session.use(session.app.catalog, session.app.examples)
-    session.drop_file()
 
 
 @action
 def find(session: Session, text: str) -> None:
-    shelf = session.part(Shelf)
-    shelf.query, shelf.rows = text, None
+    listing = session.part(Listing)
+    listing.query, listing.page, listing.found = text[:200], 0, None
+
+
+@action
+def sort(session: Session, by: str) -> None:
+    """Up, then down, then back to the order of the file."""
+    listing = session.part(Listing)
+    is_again = listing.order == by
+    listing.order = None if by not in FIELDS or (is_again and listing.descending) else by
+    listing.descending, listing.page, listing.found = is_again and bool(listing.order), 0, None
+
+
+@action
+def turn(session: Session, by: int) -> None:
+    listing = session.part(Listing)
+    listing.page, listing.found = max(listing.page + by, 0), None
 
 
 @action
@@ -79,16 +122,20 @@ async def get_problems(session: Session) -> Download:
     return Download("truetrack-import-notes.txt", await asyncio.to_thread(write))
 
 
-async def _import(session: Session, shelf: Shelf, file: Path) -> None:
-    shelf.progress, shelf.failure = 0, None
+def _read(session: Session, choices: dict[str, Any]) -> None:
+    if session.file:
+        shelf = session.part(Shelf)
+        shelf.tried, shelf.progress, shelf.failure = choices, 0, None
+        session.start(IMPORT, _import(session, shelf, session.file, choices))
 
+
+async def _import(session: Session, shelf: Shelf, file: Path, choices: dict[str, Any]) -> None:
     def work() -> tuple[Catalog, Examples]:
         catalog = open_catalog(
             file,
-            columns=shelf.columns,
-            currency=shelf.currency or None,
             progress=lambda _, share: setattr(shelf, "progress", share),
             private=True,
+            **choices,
         )
         return catalog, make_examples(catalog)
 
@@ -99,29 +146,39 @@ async def _import(session: Session, shelf: Shelf, file: Path) -> None:
         return
     async with session.turn:
         await session.use(*opened)
-        session.part(Shelf).currency = shelf.currency
+        session.part(Shelf).choices = session.part(Shelf).tried = choices
+
+
+def _look_up(catalog: Catalog, listing: Listing) -> tuple[int, list[Track]]:
+    count = catalog.count(listing.query)
+    listing.page = min(listing.page, max(count - 1, 0) // PAGE_ROWS)
+    return count, catalog.browse(
+        listing.query,
+        PAGE_ROWS,
+        offset=listing.page * PAGE_ROWS,
+        order=listing.order,
+        descending=listing.descending,
+    )
 
 
 async def _view(session: Session) -> dict[str, Any]:
-    shelf, catalog = session.part(Shelf), session.catalog
-    if shelf.rows is None:
-        shelf.rows = await asyncio.to_thread(catalog.browse, shelf.query, MOST_ROWS)
+    shelf, listing, catalog = session.part(Shelf), session.part(Listing), session.catalog
+    if listing.found is None:
+        listing.found = await asyncio.to_thread(_look_up, catalog, listing)
     if shelf.facts is None:
         shelf.facts = await asyncio.to_thread(lambda: (catalog.report, catalog.overview()))
     report, overview = shelf.facts
-    importing = session.running(IMPORT)
-    headers = shelf.failure.facts.get("headers") if shelf.failure else report.headers
     return {
         "shelf": shelf,
-        "importing": importing,
-        "headers": headers if session.file and not importing else [],
-        "columns": shelf.columns if shelf.failure else report.columns,
-        "fields": FIELDS,
-        "currencies": SIGNS,
+        "listing": listing,
         "report": report,
         "overview": overview,
-        "rows": shelf.rows,
-        "most_rows": MOST_ROWS,
+        "importing": session.running(IMPORT),
+        "fields": MAPPABLE,
+        "currencies": SIGNS,
+        "encodings": ENCODINGS.split(),
+        "page_rows": PAGE_ROWS,
+        "idle_hours": IDLE_HOURS,
     }
 
 
