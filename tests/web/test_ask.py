@@ -72,7 +72,7 @@ def test_the_first_reading_stands_while_the_call_is_written_and_no_row_moves(sit
 
     expect(page.locator("#sealed h2")).to_have_text("Sealed")
     expect(page.locator(".call code")).to_have_text(JAZZ_CALL)
-    expect(page.locator(".limits .model")).to_have_count(3)
+    expect(page.locator(".limits [data-origin=model]")).to_have_count(3)
     assert page.locator("#rows").bounding_box() == place
 
 
@@ -145,20 +145,19 @@ def test_a_change_of_language_rewords_the_answer(site):
     expect(chips(page).first).to_have_text("爵士")
 
 
-@pytest.mark.parametrize(
-    ("text", "call", "left"),
-    [
-        ("make it 400 dollars", CALL, ["Jazz", "100–140 BPM"]),
-        ("start over", calls("reply", kind="start_over"), []),
-    ],
-)
-def test_chips_show_what_is_in_force_after_a_reply(site, text, call, left):
-    sealed = iter([CALL, call])
+def test_chips_show_what_is_in_force_after_a_question_or_a_fresh_start(site):
+    sealed = iter([CALL, CALL, calls("reply", kind="start_over")])
     page = answered(site.start(both_sides(lambda request: next(sealed))).visitor())
 
-    answered(page, text)
+    answered(page, "make it 400 dollars")
+    expect(page.locator("#aside")).to_contain_text("CNY")
+    page.get_by_role("button", name="More", exact=True).click()
+    expect(page.locator("#aside")).to_be_hidden()
+    expect(chips(page)).to_have_text(["Jazz", "100–140 BPM", "¥3,000 a year in all"])
+    assert int(page.locator(".total b").inner_text().strip("¥").replace(",", "")) <= 3000
 
-    expect(chips(page)).to_have_text(left)
+    answered(page, "start over")
+    expect(chips(page)).to_have_count(0)
     expect(titles(page)).to_have_count(0)
 
 

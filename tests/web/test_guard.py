@@ -20,7 +20,7 @@ def test_reconciling_is_a_step_that_says_what_it_changed(site):
     page.get_by_role("button", name="A right call").click()
     expect(step).to_contain_text("runs as written")
 
-    page.get_by_role("button", name="Valid, but not as asked").click()
+    page.get_by_role("button", name="Wrong number").click()
     expect(step).to_contain_text("the call has 61, but the request says 120")
 
     page.locator("[name=call]").fill('search_catalog(style="Electronic Rock", max_price=0)')

@@ -145,6 +145,7 @@ def _options(session: Session, exchange: Exchange) -> dict[str, Any]:
 async def _view(session: Session) -> dict[str, Any]:
     talk = session.part(Conversation)
     index = len(talk.exchanges) - 1 if talk.viewing is None else talk.viewing
+    latest = talk.exchanges[-1].answer if talk.exchanges else None
     plot = await refine.plot(session) if talk.panel == "refine" else None
     return {
         "talk": talk,
@@ -153,6 +154,7 @@ async def _view(session: Session) -> dict[str, Any]:
         "examples": offered(session) if session.recorded or not talk.exchanges else [],
         "panel": talk.panel,
         "plot": plot,
+        "shelving": latest if latest and _is_about_shortlist(latest) else None,
     }
 
 
