@@ -90,11 +90,11 @@ async def _answer_sealed(
     session: Session, exchange: Exchange, visit: Visit, listing: Answer | None
 ) -> None:
     """`visit` and `listing` are as they were before the first reading."""
-    shortlist = session.visit.shortlist
+    saved = session.visit.shortlist
     await session.answer(exchange.sealed, exchange.request, visit, **_options(session, exchange))
     if exchange.answer is exchange.first:
         return
-    if session.visit.shortlist != shortlist:  # The visitor has changed it meanwhile.
+    if session.visit.shortlist != saved:  # The visitor has changed it meanwhile.
         visit.shortlist = session.visit.shortlist
     visit.offered |= session.visit.offered
     session.visit, session.part(Conversation).listing = visit, listing

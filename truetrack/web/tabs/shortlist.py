@@ -34,16 +34,15 @@ def restore(session: Session, track: str) -> None:
 
 
 @action
-def decide(session: Session, confirmed: bool) -> None:
+async def decide(session: Session, confirmed: bool) -> None:
     """Answer the question of the latest exchange, which the model then need not ask again."""
     talk = session.part(Conversation)
     answer = talk.exchanges[-1].answer if talk.exchanges else None
     if answer and (confirmation := answer.pending):
         session.stop(SEALED)
-        answer.pending, talk.by_hand = None, talk.listing
-        if confirmed:
-            talk.panel, talk.reveals = "shortlist", talk.reveals + 1
-            session.start("shortlist", confirmation.confirm())
+        answer.pending = None
+        talk.by_hand = await confirmation.confirm() if confirmed else talk.listing
+        talk.panel = "shortlist" if confirmed else talk.panel
 
 
 @action
