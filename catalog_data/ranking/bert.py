@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 from tokenizers import Tokenizer, Truncation
 
 Floats = NDArray[np.float32]
@@ -76,7 +76,7 @@ class Bert:
         x = x - x.mean(-1, keepdims=True)
         x /= np.sqrt((x * x).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return x * scale + shift
+        return np.asarray(x * scale + shift)
 
 
 def _map_weights(path: Path) -> dict[str, Floats]:

@@ -1,6 +1,6 @@
 """Which tracks have a tag or a word. Built in memory, when a catalog is first ranked."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -10,6 +10,8 @@ from catalog_data.database import Database
 
 Rows = NDArray[np.int32]
 Scores = NDArray[np.floating]
+
+_NO_ROWS: Rows = np.empty(0, np.int32)
 
 
 class Postings:
@@ -33,11 +35,14 @@ class Postings:
 
     def having_any(self, keys: Iterable[str]) -> Rows:
         """The rows with any of the keys. A row may come twice."""
-        return _joined(rows for key in keys for rows in self._by_key.get(key, []))
+        parts = (rows for key in keys for rows in self._by_key.get(key, []))
+        return np.concatenate([_NO_ROWS, *parts])
 
-    def having_all(self, keys: Iterable[str]) -> Rows:
+    def having_all(self, keys: Sequence[str]) -> Rows:
+        if not all(key in self._by_key for key in keys):
+            return _NO_ROWS
         each = sorted((self.having_any([key]) for key in keys), key=len)
-        return reduce(lambda few, more: few[np.isin(few, more)] if len(few) else few, each)
+        return reduce(lambda few, more: few[np.isin(few, more)], each)
 
     @cached_property
     def lengths(self) -> Scores:
@@ -57,7 +62,3 @@ class Postings:
         shares = np.zeros(self._size, np.float32)
         shares[chosen] = 1 / len(chosen)
         return [float(shares[rows].sum()) - len(rows) / self._size for rows in self._rows]
-
-
-def _joined(parts: Iterable[Rows]) -> Rows:
-    return np.concatenate([np.empty(0, np.int32), *parts])

@@ -135,7 +135,8 @@ class Ranker:
 
     def _rarity(self, rows: Rows) -> float:
         """From near 0 for what every track has to 1 for what hardly any has."""
-        return math.log(1 + min(self._size / max(len(rows), 1), 300)) / math.log(301)
+        rarest = min(self._size, 300)
+        return math.log1p(min(self._size / max(len(rows), 1), rarest)) / math.log1p(rarest)
 
     def _weigh_tags(self, field: str, wish: Wish, fit: Fit) -> None:
         wanted: dict[tuple[str, ...], float] = defaultdict(float)
