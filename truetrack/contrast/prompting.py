@@ -45,7 +45,8 @@ def build_prompt(
     size: Size,
 ) -> list[Message]:
     role, task, way_out = (_TASK.phrases[key][language] for key in ("role", "task", "way_out"))
-    template = "\n".join(filter(None, [role, *rules, own_task or task, any(rules) and way_out]))
+    lines = [role, *rules, own_task or task, way_out if any(rules) else ""]
+    template = "\n".join(filter(None, lines))
     slots = _example(catalog, language) if "{example_row}" in template else {}
     if "{rows}" in template:
         room = min(size.pasted_tokens, PROMPT_TOKENS - _tokens(template + request))

@@ -14,7 +14,7 @@ from truetrack.web.session import Session
 @action
 async def conversation(session: Session) -> Download:
     exchanges = [
-        [*filter(None, [exchange.answer, exchange.other and exchange.other.judged])]
+        [*filter(None, [exchange.answer, exchange.other.judged if exchange.other else None])]
         for exchange in session.part(Conversation).exchanges
     ]
     return await download(session, "conversation", exchanges)
