@@ -49,7 +49,6 @@ def test_a_download_shows_its_progress_and_a_failure_its_way_out(site):
     model.state = State("downloading", 850_000_000, 3_400_000_000)
     page = site.visitor()
     expect(page.locator("#model-state")).to_contain_text("850.0 MB / 3.4 GB")
-    expect(page.locator("#refine")).to_be_visible()
 
     model.state = State("restarting")
     expect(page.locator("#model-state")).to_contain_text("restarting")

@@ -182,17 +182,16 @@ def test_a_presentation_keeps_its_step_through_a_reload_and_a_restart(site):
     page = site.start(every_arm()).visitor()
     open_tab(page, "present")
     step = page.locator("#tab-present [aria-current=step]")
-    for _ in range(3):
+    for _ in range(4):
         page.keyboard.press("PageDown")
-    expect(page.locator("#truetrack")).not_to_have_attribute("data-pending", "")
-    third = step.text_content()
+    expect(step).to_contain_text(cite := "Cite a source")
 
     page.reload()
-    expect(step).to_have_text(third)
+    expect(step).to_contain_text(cite)
     site.start(every_arm())
     page.reload()
 
-    expect(step).to_have_text(third)
+    expect(step).to_contain_text(cite)
 
 
 def test_after_a_restart_nothing_is_answered_until_the_lost_upload_is_dealt_with(site):
