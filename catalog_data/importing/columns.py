@@ -13,7 +13,7 @@ from catalog_data.money import SIGNS
 _WORD_BREAK = re.compile(
     r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=[一-鿿])|(?<=[一-鿿])(?=[A-Za-z])"
 )
-_NOTE = re.compile(r"\(s\)|[(（\[【][^)）\]】]*.?$")  # "Artist(s)", "Price (with tax)"
+_NOTE = re.compile(r"\([sn]\)|[(（\[【][^)）\]】]*.?$")  # "Artist(s)", "Price (with tax)"
 _OWNER = re.compile(r"^(track|song|music|歌曲|曲目|音乐)")
 _UNITS = "|".join(
     ["ms|millis|milliseconds|s|secs?|seconds|mins?|minutes|mmss|毫秒|秒|分钟", *SIGNS]

@@ -52,7 +52,7 @@ def write_catalog(work: Workspace, target: Path) -> None:
     work.run("CREATE TABLE disk.problems AS FROM problems ORDER BY line NULLS FIRST, rowid")
     [known] = work.run(f"SELECT {', '.join(f'count({f})' for f in FIELDS)} FROM disk.tracks")
     facts = work.facts | counts
-    if not (work.encoding or facts.get("encoding", "utf").lower().startswith("utf")):
+    if not (work.encoding or work.facts.get("encoding", "utf").lower().startswith("utf")):
         # Text in ASCII reads the same in every encoding, so it could not show a wrong guess.
         order = "strlen(title) = length(title), strlen(artist) = length(artist), line"
         example = "concat_ws(' – ', title, CASE WHEN strlen(title) = length(title) THEN artist END)"

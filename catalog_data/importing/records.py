@@ -166,10 +166,11 @@ def _track_list(paths: dict[str, dict[str, None]]) -> str | None:
     for path in (path for ways in paths.values() for path in ways):
         outer, _, key = path.partition("[*].")
         if key:
-            inner.setdefault(outer, []).append(key.replace('"', ""))
+            inner.setdefault(outer, []).append(re.sub(r'"|\[\*\]', "", key))
     own = music_score(paths)
     for outer, headers in inner.items():
-        if _TRACK_LIST.search(outer.replace('"', "")) or music_score(headers) > own:
+        deeper = any(map(_TRACK_LIST.search, headers))  # An artist's albums hold the tracks.
+        if _TRACK_LIST.search(outer.replace('"', "")) or music_score(headers) > own or deeper:
             return literal(f"{outer}[*]")
     return None
 
@@ -183,7 +184,7 @@ def _leaves(shape: Any, header: str, path: str, depth: int) -> Iterator[tuple[st
                     part, f"{header}.{key}".removeprefix("."), f"{path}.{step}", depth - 1
                 )
     elif isinstance(shape, list):
-        if "[*]" not in path:
+        if "[*]" not in path or _TRACK_LIST.search(header):
             yield from _leaves(shape[0], header, f"{path}[*]", depth)
     elif shape != "NULL":
         yield header, path

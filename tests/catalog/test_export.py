@@ -2,7 +2,7 @@ import csv
 import io
 
 from catalog_data import Filters
-from catalog_data.export import template, to_csv, to_m3u
+from catalog_data.export import template, to_csv, to_m3u, warning
 from catalog_data.money import format_money
 
 
@@ -35,6 +35,8 @@ def test_a_track_without_audio_adds_no_entry_to_a_playlist(read):
     catalog = read('title,bpm\n"Tide\nhttps://example.com/x.mp3",1\n')
     lines = to_m3u(catalog.browse(), catalog).decode().splitlines()
     assert lines == ["#EXTM3U", "# No audio link: Tide https://example.com/x.mp3"]
+    assert "empty" in warning(".m3u8", catalog.browse(), "en")
+    assert warning(".csv", catalog.browse(), "en") is None
 
 
 def test_the_template_is_read_without_a_problem(read):

@@ -46,6 +46,16 @@ def test_a_damaged_cache_entry_is_rebuilt(cache, file):
     assert imports(file) == (["Tide"], True)
 
 
+@pytest.mark.parametrize("place", [0.0, 0.4, 0.9])
+def test_one_flipped_byte_rebuilds_a_cache_entry(cache, file, place):
+    imports(file)
+    [entry] = cache.glob("*.duckdb")
+    content = bytearray(entry.read_bytes())
+    content[int(place * len(content))] ^= 0xFF
+    entry.write_bytes(content)
+    assert imports(file) == (["Tide"], True)
+
+
 def test_the_cache_keeps_only_the_most_recently_used(cache, file, monkeypatch):
     monkeypatch.setattr(opening, "MAX_CACHED_FILES", 2)
     for currency in "USD", "EUR", "USD", "GBP":

@@ -120,11 +120,12 @@ def test_a_workbook_that_unpacks_too_large_is_refused(read, monkeypatch):
         read(file.getvalue(), ".xlsx")
 
 
-def test_a_stray_value_in_the_far_corner_is_refused(read):
+@pytest.mark.parametrize("corner", ["ZZ900000", "Z1048576", "H1048576"])
+def test_a_stray_value_in_the_far_corner_is_refused(read, corner):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["A2"], book.active["ZZ900000"] = "Title", "Tide", "x"
+    book.active["A1"], book.active["A2"], book.active[corner] = "Title", "Tide", "x"
     book.save(file := io.BytesIO())
-    with pytest.raises(CatalogError, match="cells"):
+    with pytest.raises(CatalogError, match="stray values"):
         read(file.getvalue(), ".xlsx")
 
 
