@@ -182,8 +182,9 @@ def test_a_presentation_keeps_its_step_through_a_reload_and_a_restart(site):
     page = site.start(every_arm()).visitor()
     open_tab(page, "present")
     step = page.locator("#tab-present [aria-current=step]")
-    for _ in range(4):
+    for _ in range(3):
         page.keyboard.press("PageDown")
+        step.wait_for()
     expect(step).to_contain_text(cite := "Cite a source")
 
     page.reload()

@@ -21,11 +21,9 @@ def make_examples(catalog: Catalog) -> Examples:
 @dataclass(frozen=True)
 class App:
     catalog: Catalog
-    bundled: bool  # Whether that is the catalog that ships with truetrack.
     examples: Examples
     models: list[Model]
     recording: Recording | None  # Made on this catalog.
     limits: RateLimits
-    upload_bytes: int = 25_000_000
     # One file at a time: an import takes every core, and memory in proportion to the file.
     importer: Executor = field(default_factory=lambda: ThreadPoolExecutor(max_workers=1))

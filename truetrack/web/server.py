@@ -54,7 +54,6 @@ def opened(settings: Settings) -> Iterator[App]:
     replayable = settings.recordings or catalog.bundled
     app = App(
         catalog=catalog,
-        bundled=not settings.catalog,
         examples=make_examples(catalog),
         models=load_models(settings),
         recording=load_recording(settings.recordings, catalog) if replayable else None,
