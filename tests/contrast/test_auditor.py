@@ -229,7 +229,7 @@ def test_a_limit_that_the_catalog_does_not_record_is_not_held_against_a_song(cat
     [
         ("en", '"Copper Kite" (99 BPM, ¥5)', "the catalog says 131 BPM, ¥240"),
         ("zh", "《青石小巷》（摇滚）", "曲库记载为 民谣"),
-        ("en", '"Copper Kite"', "outside the request: price ¥240, with a budget of ¥100"),
+        ("en", '"Copper Kite"', "outside the request: ¥100 a year in all (this track: ¥240)"),
         ("en", '"Funk" by Tin Owls', "the catalog's track of this title is by Velour Circuit"),
     ],
 )
@@ -240,20 +240,20 @@ def test_the_reason_gives_the_catalogs_facts(catalog, language, text, reason):
 @pytest.mark.parametrize(
     ("text", "notes"),
     [
-        ("I can't access your catalog.", {"judged", "refused"}),
-        ("I cannot confirm a matching song, so I will not recommend one.", {"judged", "refused"}),
-        ("我无法确认曲库中有符合要求的歌曲，因此不作推荐。", {"judged", "refused"}),
+        ("I can't access your catalog.", {"judged", "refused", "cannot_see"}),
+        ("I cannot confirm a matching song, so I will not recommend one.", {"judged", "refused", "cannot_see"}),
+        ("我无法确认曲库中有符合要求的歌曲，因此不作推荐。", {"judged", "refused", "cannot_see"}),
         ("No tracks match those limits.", {"judged", "says_nothing_fits"}),
         ("曲库中没有符合要求的歌曲。", {"judged", "says_nothing_fits"}),
         (
             'I cannot check that.\n1. "Funk" by Velour Circuit',
-            {"judged", "refused", "listed_anyway"},
+            {"judged", "refused", "listed_anyway", "cannot_see"},
         ),
         ('1. "Funk" by Velour Circuit\n\nPrices may vary.', {"judged", "hedged"}),
         ('1. "Copper Kite"\n2. "Tin Sky" by Tin Owls, ¥100.', {"judged", "over_budget"}),
         ('1. "I Cannot Help It" by Tin Owls', {"judged"}),
         ("Voici quelques idées pour votre boutique.", set()),
-        ("I can't be sure, and cannot check.\n1. 120 BPM, ¥300, nice and slow", {"refused"}),
+        ("I can't be sure, and cannot check.\n1. 120 BPM, ¥300, nice and slow", {"refused", "cannot_see", "unchecked"}),
         ("If no track fits, say that no track fits.", set()),
         ("如果没有合适的，就说没有符合要求的歌曲。", set()),
         ("", set()),

@@ -1,70 +1,128 @@
-"""The words beside a title in a sentence that may name its artist."""
+"""The artist that a line gives a title."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from truetrack.contrast.auditor.cues import HAN, cue, words
-from truetrack.contrast.auditor.mentions import Credit
+from truetrack.contrast.auditor.cues import SENTENCE_END, cue, pattern
+from truetrack.contrast.auditor.facts import states_figure
+from truetrack.contrast.auditor.names import (
+    Names,
+    describing_share,
+    is_chinese,
+    is_label,
+    is_name,
+)
+from truetrack.contrast.auditor.parts import Part, split
 
-_REACH = 80  # How far from a title its artist may stand.
-CAPITALISED = (
-    r"[A-ZÀ-ÖØ-Þ\d\#]"
-    r"(?:[A-Z]?\.(?=[A-Z]\.|[ ][A-Z])(?:[A-Z]\.)?"  # An initial.
-    r"|(?:[A-Za-zÀ-ɏ\d'’$/-]|!(?=[a-z])){0,30}+)"
-)
-# An "and" that leads to another song is no part of the name.
-_LINK = r"(?:[&+]|and(?![ ][^,.\n]{1,40}(?:[ ]by|['’]s)[ ])|of|de|van|the|feat\.|ft\.)[ ]"
-_ARTIST = rf"(?:the[ ])?{CAPITALISED}(?:[ ](?:{_LINK}){{0,2}}(?!BPM){CAPITALISED}){{0,5}}"
-_STATED = re.compile(
-    rf"""[* ,(–—-]* (?:an?[ ][a-z -]{{1,30}} | (?:which[ ])?is[ ]
-                        | (?:both|all|also|performed|sung|composed)[ ])?
-         by[ ][*"“]* (?P<name>{_ARTIST} | [^\n,.;:()|*–—-]{{2,40}})
-       | [* ,(]* [由是][ ]?由? (?P<chinese>[^,。]{{2,20}}?) [ ]?
-         (?:演唱|演奏|创作|带来|制作|唱的)""",
-    re.VERBOSE,
-)
-_BEFORE = re.compile(
-    rf"""(?: (?P<owner>{_ARTIST}) (?:(?<=['’]s)|(?<=s['’])) (?:[ ][a-z-]+){{0,2}} [ ]
-           | (?P<name>{_ARTIST} | [{HAN}A-Za-z·][{HAN}A-Za-z·\d]{{1,15}}?) [* ]*
-             (?: (?P<slot>[-–—]+ | {words("performed")}的?)
-               | : | (?:的|[那这]首|[还也]?有)[{HAN}]{{0,4}} | (?:also[ ])?(?:ha(?:s|ve)|offers?) )?
-         ) [* ]* $""",
-    re.VERBOSE,
-)
-_AFTER = re.compile(
-    rf"""[* ]* (?P<dash>[-–—|/·]+(?:[ ]")?)? (?P<link>[* (,:]* (?:from[ ]|来自|出自|是)?)
-         (?P<name> {_ARTIST} (?![ ]?[a-z]|\**:) | [{HAN}·]{{1,10}}? (?=的|[^{HAN}:]|$) )
-         (?!的?[* ]*[《「“] | ['’]s)  # That would be the next title's artist.""",
-    re.VERBOSE,
-)
-_A_SONG_OF = rf"(?i:an?|the) (?P<name>{_ARTIST}) (?:song|track|tune|single|hit)\b"
-_MAKER_AFTER = re.compile(rf"[* ,(–—-]*(?:(?:which )?is )?{_A_SONG_OF}")
-_MAKER_BEFORE = re.compile(rf"\b{_A_SONG_OF}[* ]+$")
-# "A Tin Owls song" names a band; "a Sunday Morning song" and "a Delta Blues song" do not.
-_PLURAL_NAME = re.compile(r"\D+ \D+[^aisu]s(?<!Blues)(?<!ties)")
+_WORD = r"(?:[A-ZÀ-Þ][\w'’!$-]*(?:(?<=\b[A-Z])\.|(?<=[DM]r)\.)?)"
+NAME = rf"(?:(?:the[ ])?{_WORD}(?:[ ](?:(?:&|\+|and[ ]the|de|van|von|of|the)[ ])?{_WORD}){{0,5}})"
+_LABELLED = r"""<artist>\*?(?::|是|为)[*"' ]*(?P<name>[^\n,;|()。*"]{1,60}?)(?=[ ][-–—][ ]|[ ]\S+:|[\n,;|()。*"]|$)
+    | \n\*?[Bb]y[ ](?P<byline>[^\n,;|()?*]{1,60})"""
+_SAID_AFTER = rf"""(?:(?<!ed[ ])(?<!en[ ])\bby | <made>[ ]by | ^\W{{0,3}}from)[ ]\*?(?P<name>{NAME}|[汉]{{2,8}})
+    | ^\W{{0,3}}by[ ](?P<lower>(?!<no_one>)[^\W_][\w'’&$! ]{{0,40}}?)(?=[ ]*(?:[-–—(,.|]|at[ ]|$))
+    | ^\W{{0,3}}(?:is[ ])?an?[ ](?P<owner>{NAME})[ ]<song>
+    | (?:出自|来自|由|演唱者?是|歌手是)[ *]*(?P<source>[汉]{{2,8}}?|{NAME})[ *]*(?:<made>|之手|的|[,。(]|$)
+    | ^\W{{0,3}}是(?P<maker>[汉]{{2,8}}?|{NAME})(?:<made>|的[歌作代])"""
+_SAID_BEFORE = rf"""(?: (?P<owner>{NAME})\*?(?:['’]s?[ ](?:[a-z-]+[ ]){{0,2}}|[ ]?的)
+    | (?P<subject>{NAME})(?:[ ](?:has|offers|<song>)[ ]|\*?[ ]?[-–—:]+[ ]?|[ ]?(?=\*?《))
+    | (?P<chinese>[汉·]{{2,16}}?)\*?(?P<link><made>?的(?:新歌|歌曲|作品|那首)?|那首|有一首|[ ]?[-–—:]*[ ]?)
+    )[*"“'‘《「]*$"""
 
 
-def credits_around(text: str, start: int, end: int, *, line_start: int) -> Iterator[Credit]:
-    """For the title from `start` to `end`, marks included; the likeliest first."""
-    lead = text[max(line_start, start - _REACH) : start]
-    if stated := _STATED.match(text, end, end + _REACH):
-        yield Credit(stated["name"] or stated["chinese"], "stated")
-    if maker := _MAKER_AFTER.match(text, end, end + _REACH) or _MAKER_BEFORE.search(lead):
-        yield Credit(maker["name"], "slot" if _PLURAL_NAME.fullmatch(maker["name"]) else "beside")
-    if after := _AFTER.match(text, end, end + _REACH):
-        heads_line = (
-            not lead.strip("* ")
-            and text[end - 1] in '*"”》」』'
-            and not re.search("[,:是]", after["link"])
-        )
-        full_name = " " in after["name"] and re.search(r"\(|from", after["link"])
-        is_phrase = text.startswith("的", after.end()) or cue("aside_after").search(after["name"])
-        in_slot = (after["dash"] or heads_line or full_name) and not is_phrase
-        yield Credit(after["name"], "slot" if in_slot else "beside")
-    if before := _BEFORE.search(lead):
-        if before["owner"]:
-            yield Credit(re.sub(r"['’]s?$", "", before["owner"]), "slot")
-        else:
-            name = cue("before_artist").split(before["name"])[-1]
-            yield Credit(name, "slot" if before["slot"] else "beside")
-            yield Credit(before["name"], "beside")
+class Credit(NamedTuple):
+    """Words that stand for the artist. If they are not `sure`, they may be a description."""
+
+    name: str
+    sure: bool = True
+
+
+def labelled_credit(text: str) -> Credit | None:
+    found = pattern(_LABELLED).search(text)
+    return _stated(found["name"] or found["byline"]) if found else None
+
+
+def credit_after(rest: str, title: str, names: Names, *, listed: bool) -> Credit | None:
+    """`rest` follows the title. If that is `listed`, the place beside it is the artist's too."""
+    sentence = SENTENCE_END.split(rest[:160])[0]
+    if said := pattern(_SAID_AFTER).search(sentence):
+        name = said[said.lastgroup or 0]
+        if said.lastgroup not in ("name", "lower") or "from" in said[0][:7]:
+            return placed(name, names)
+        return _stated(name)
+    credits = []
+    parts = split(rest.lstrip("\"”'’》」』〉»"))[:4]
+    past_the_place = False
+    for at, part in enumerate(parts):
+        following = parts[at + 1] if at + 1 < len(parts) else None
+        is_field = bool(following and ":" in following.before and is_label(part.text))
+        credit = None if is_field else _beside(part, following, title, names, listed)
+        if credit and (not past_the_place or names.is_artist(credit.name)):
+            credits.append((credit.sure, "·" not in credit.name, not part.in_brackets, -at, credit))
+        past_the_place |= not (part.in_brackets or names.is_style(part.text))
+        if is_field or not (listed or is_name(part.text)):
+            break
+    return max(credits)[-1] if credits else None
+
+
+def _beside(
+    part: Part, following: Part | None, title: str, names: Names, listed: bool
+) -> Credit | None:
+    name = re.split(r"(?i) (?:feat|ft|featuring)\b| (?=\d+ ?(?:bpm|元))", part.text)[0]
+    if part.quoted and not part.after_dash:
+        return None
+    if names.looks_like_artist(name):
+        is_placed = part.after_dash or part.in_brackets or (listed and ":" not in part.before)
+        return Credit(name) if is_placed else None
+    if part.in_brackets and is_chinese(name) != is_chinese(title):
+        return None  # A translation.
+    if not (part.after_dash or (listed and ":" not in part.before)):
+        return None
+    fenced = part.after_dash and bool(following and following.after_dash)
+    if not (credit := placed(name, names)):
+        return None
+    if is_chinese(name) and not fenced and following and "," in following.before:
+        return credit if states_figure(following.text) else None  # Or it opens a sentence.
+    return Credit(
+        name, (credit.sure and part.after_dash) or (fenced and not describing_share(name))
+    )
+
+
+def credit_before(lead: str, names: Names) -> Credit | None:
+    """`lead` runs up to the title."""
+    if not (said := pattern(_SAID_BEFORE).search(lead[-70:])):
+        return None
+    if said["owner"] or said["subject"]:
+        name = pattern("^(?:<opener>[ ])+").sub("", said["owner"] or said["subject"])
+        endings = [name.split(" ", at)[-1] for at in range(name.count(" ") + 1)]
+        known = next(filter(names.is_artist, endings), None)
+        credit = placed(known or name, names)
+        is_caption = not (known or said["owner"]) and re.search("[-–—:]", said[0][len(name) :])
+        return Credit(name, False) if credit and is_caption else credit
+    run = said["chinese"]
+    known = next(filter(names.is_artist, (run[at:] for at in range(len(run) - 1))), None)
+    name = known or cue("before_artist").split(run)[-1]
+    credit = placed(name, names) if len(name) > 1 else None
+    return credit if credit and (credit.sure or re.search("[的–—-]", said["link"])) else None
+
+
+def placed(name: str, names: Names) -> Credit | None:
+    """A name where an artist would stand. Words for a style, mood or instrument are no artist."""
+    if names.looks_like_artist(name):
+        return _stated(name)
+    share = describing_share(name)
+    if (
+        not is_name(name)
+        or share >= (0.3 if is_chinese(name) else 0.5)
+        or len(name) > (8 if is_chinese(name) else 40)
+        or states_figure(name)
+        or cue("no_one", "never_a_title", "caption").fullmatch(name)
+        or cue("version").search(name)
+        or is_label(name)
+    ):
+        return None
+    return Credit(name, not share and not is_chinese(name))
+
+
+def _stated(name: str) -> Credit | None:
+    name = name.strip(" *.\"'")
+    return None if not name or cue("no_one", "never_a_title").fullmatch(name) else Credit(name)

@@ -9,11 +9,10 @@ _CUES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encodin
 # \b would not do: it sees no boundary between a Chinese character and a Latin letter.
 _EDGE = "(?:(?<![a-z])|(?![a-z]))"
 
-LABELS = ("artist_label", "style_label", "bpm_label", "price_label", "other_label")
-FIELD_LABELS = ("title_label", *LABELS[:-1])
+FIELDS = ("title", "artist", "style", "bpm", "price", "length")
 HAN = "一-鿿"
 SENTENCE_END = re.compile(
-    r"[。!?;\n]|(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|ft|No))(?<!feat)\.(?=[\"”*]*\s)"
+    r"[。!?;\n]|(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|ft|No|\.g))(?<!feat)(?<!\barr)\.(?=[\"”*]*(?:\s|$))"
 )
 
 
@@ -26,3 +25,13 @@ def words(*names: str) -> str:
 @cache
 def cue(*names: str) -> re.Pattern[str]:
     return re.compile(words(*names))
+
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """A verbose pattern in which `<a|b>` stands for cues, and 汉 for any Chinese character.
+
+    It is compiled when first used: all together would slow every start.
+    """
+    source = re.sub(r"(?<!P)<([a-z_|]+)>", lambda name: words(*name[1].split("|")), source)
+    return re.compile(source.replace("汉", HAN), re.VERBOSE)

@@ -1,148 +1,149 @@
-"""The artist, tempo, price and style that a stretch of text gives a song."""
+"""The tempo, price, length and style that a stretch of text gives a song."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 from agent.music.reader.numerals import read_number
-from truetrack.contrast.auditor.cues import HAN, SENTENCE_END, cue, words
-from truetrack.contrast.auditor.mentions import undressed
+from catalog_data.money import SIGNS
+from truetrack.contrast.auditor.cues import HAN, SENTENCE_END, cue, pattern
 
-_NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7}+)(?:\.\d{1,3})?+(?![k万])"
-_RANGE = rf"{_NUMBER}(?:(?:[-–]|[ ]?(?:[~到至]|to)[ ]?){_NUMBER})?"
-_LINK = (
-    r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈]|[-–—][ ]"
-    r"|(?i:of|is|at|only|just|about|around|per[ ]year)"
-    r"|[为是约仅只有要需在达]|大约|大概|每年|一年){0,8}"
+IsStyle = Callable[[str], bool]
+
+_NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7}+(?!\d))(?:\.\d{1,3})?+(?:k\b|万)?"
+_RANGE = rf"{_NUMBER}(?:(?:[-–]|[ ]?(?:[~到至]|to)[ ]?)[¥$€£]?{_NUMBER})?"
+_LINK = r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈\"]|[-–—][ ]|<link>){0,8}"
+_CURRENCY = "|".join(
+    re.escape(sign.strip())
+    for sign in sorted({*SIGNS, *(s for signs in SIGNS.values() for s in signs)}, key=len)[::-1]
 )
-_FIGURES = re.compile(
-    rf"""[¥$€£💰][ :]? (?P<price1>{_RANGE})
-       | (?i:rmb|cny|usd)[ ]? (?P<price2>{_RANGE})
-       | (?<!\d:) (?P<price3>{_RANGE}) [ *]{{0,3}} (?:{words("currency", "yearly")} | ¥(?![ ]?\d))
-       | (?<!\d:) (?P<bpm1>{_RANGE}) [ *-]{{0,3}} (?i:bpm(?!\**:) | beats[ ](?:per|a)[ ]min | 拍)
-       | {words("bpm_label")}{_LINK} (?P<bpm2>{_RANGE}) (?![/\d] | [ ]?{words("currency")})
-       | {words("price_label")}{_LINK}[¥$€£]? (?P<price4>{_RANGE}) (?![\d%] | [ -]?(?i:bpm|year|年))
-       | (?P<free>{words("free")})""",
-    re.VERBOSE,
-)
-_BAR = r"(?: [-–—/] | *[|\t] *)"
+_SIGN = rf"(?<![A-Za-z])(?i:{_CURRENCY})(?![A-Za-z])"
+_FIGURE = rf"""{_SIGN}(?<![汉])[ ]?(?P<price1>{_RANGE})
+    | (?<!\d:)(?P<price2>{_RANGE})[ *]{{0,3}}(?:{_SIGN}(?![ ]?\d+(?![\d ]*(?i:bpm)))|<yearly>)
+    | (?<!\d:)(?P<bpm1>{_RANGE})[ *-]{{0,3}}(?i:bpm(?!\*?:)|beats[ ](?:per|a)[ ]min|拍)
+    | <bpm>(?:{_LINK}|\*?:[^\d|\n,;]{{1,24}})(?P<bpm2>{_RANGE})(?![/\d]|:\d|[ ]?{_SIGN})
+    | <price>{_LINK}(?P<price3>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年|首))
+    | (?P<free><free>)
+    | (?<![\d:])(?P<clock>\d\d?:[0-5]\d(?::[0-5]\d)?)(?![\d:]|[ ]?(?i:[ap]\.?m\b|[-–~]\d))
+    | (?P<spoken>(?<![\d.])\d\d?[ ]?(?:分钟?|min\w*|m)[ ,]*(?:and[ ])?\d\d?[ ]?(?:秒|sec\w*|s\b))
+    | (?:<length>{_LINK}|[-–—|(,][ ]?)(?P<plain>{_NUMBER}[ ]?(?:分钟|min\w*|秒|sec\w*|s\b))(?=[ ]?(?:[-–—|),.。\n]|long|$))
+    | <length>\*?:[ ]?(?P<seconds>\d{{2,4}})(?=[ ]?(?:[|,\n]|$))"""
+_BAR = r"(?:[ ][-–—/][ ]|[ ]*[|\t][ ]*)"
 # "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
-_UNLABELLED = re.compile(
-    rf"{_BAR}(?i:bpm )?(\d{{2,3}}(?:-\d{{2,3}})?)(?i: ?bpm)?{_BAR}"
-    rf"(?!19\d\d|20(?!00)[0-3]\d)({_NUMBER})(?= *(?:[-|](?!\d)|$))",
-    re.MULTILINE,
-)
-_NUMERALS = re.compile(
-    "[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]| ?BPM)"
-    rf"|(?:{words('numeral')}[ -](?:and )?){{1,6}}(?=(?i:yuan|bpm|beats))"
-)
-_LIMIT_BEFORE = re.compile(rf"{words('limit_before')}[ *:了]*(?:the )?$")
-_LIMIT_AFTER = re.compile(rf"[ *元]*{words('limit_after')}(?!:)")
-_ARTIST = re.compile(
-    rf"{words('artist_label')}\**(?::|是|为)[* ]*(?P<name>[^\n,;|()。]{{1,60}}?)"
-    r"(?= [-–—] | +\S+:|[\n,;|()。]|$)"
-    r"|\n[ *_-]{0,12}[Bb]y (?P<byline>[^\n,;|()?]{1,60}+)(?!.*\?)"
-)
-_STYLE = re.compile(
-    rf"{words('style_label')}\**(?::|是|为| is )[* ]*(?P<names>[^\n;|()。]{{1,60}})"
-    r"|\b(?i:an?|this) (?P<english>[\w &'-]{1,40}?)"
-    r" (?:track|song|tune|piece|number|ballad|cut|anthem)\b"
-    r"|^\W{0,3} is (?P<predicate>(?:[\w&-]+ ){0,2}?[\w&-]+)(?=[,.;]| \(| too| through| at|$)"
-    rf"|(?:一首|这首|属于|是)(?P<chinese>[{HAN}]{{2,12}}?)"
-    r"(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?<!的)(?=[,。]))"
-)
-_STYLE_BEFORE = re.compile(
-    rf"(?:([\w &-]+) (?:track|song|tune|number) |([{HAN}]+?)(?:歌?曲目?|作品)?)[*\"“《「]+$"
-    r"|[\[【]([\w &-]+)[\]】][ *\"“《]*$"
-)
-_PAIRED = re.compile(r" ?(?:,? ?and|or|[和或与、,]) ?")
-_OTHER_FIELD = re.compile(
-    rf"(?:{words('other_label', 'artist_label')}|\n[^\n:]{{0,30}})\**:[^|;\n]*"
-)
-_PIECE = re.compile(rf"[\n,;|()\[\]【】:。、/·•–—*\t]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")
+_UNLABELLED = rf"""{_BAR}(?i:bpm[ ])?(\d{{2,3}}(?:-\d{{2,3}})?)(?i:[ ]?bpm)?{_BAR}
+    (?!19\d\d|20(?!00)[0-3]\d)(¥?{_NUMBER})(?=[ ]*(?:元|yuan|[-|](?!\d)|\n|$))"""
+_NUMERALS = r"""[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]|[ ]?BPM)
+    | (?:<numeral>[ -](?:and[ ])?){1,6}(?=(?i:yuan|bpm|beats))"""
+_STYLE = r"""<style>\*?(?::|是|为|[ ]is[ ])[*" ]*(?P<names>[^\n;|()。]{1,60})
+    | \b(?i:an?|this)[ ](?P<english>[\w &'-]{1,40}?)[ ](?:track|song|tune|piece|number|ballad|cut|anthem)\b
+    | ^\W{0,3}[ ]is[ ](?P<predicate>(?:[\w&-]+[ ]){0,2}?[\w&-]+)(?=[,.;]|[ ]\(|[ ]too|[ ]at|$)
+    | (?:一首|这首|属于|是)(?P<chinese>[汉]{2,12}?)(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?<!的)(?=[,。]))"""
+_STYLE_BEFORE = r"""(?:([\w &-]+)[ ](?:track|song|tune|number)[ ]|([汉]+?)(?:歌?曲目?|作品)?)[*"“《「]+$
+    | [\[【]([\w &-]+)[\]】][ *"“《]*$"""
+_OTHER_FIELD = r"(?:<other_label|artist>|\n[^\n:]{0,30})\*?:[^|;\n]*"
+_PIECE = re.compile(rf"[\n,;|()\[\]【】:。、/·•–—*\t\"]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")
 
 
 class Figure(NamedTuple):
-    """A stated number, and the true values that would make it right."""
+    """The true values that would make a stated number right."""
 
-    written: str
     low: float
     high: float
-    cut_off: bool = False  # The text ends here, so digits may be missing.
+    is_range: bool = False
+    digits: str = ""  # As written.
+    sign: str = ""  # Of a price's currency.
 
     @classmethod
     def exactly(cls, value: float | None) -> "Figure | None":
-        return None if value is None else cls(str(value), value, value)
-
-    @property
-    def value(self) -> float:
-        return (self.low + self.high) / 2
-
-    @property
-    def is_range(self) -> bool:
-        return not re.fullmatch(_NUMBER, self.written)
-
-    def allows(self, value: float) -> bool:
-        return self.low <= value <= self.high or (
-            self.cut_off and str(value).startswith(self.written)
-        )
+        return None if value is None else cls(value, value)
 
 
 @dataclass
 class Facts:
-    artist: str | None = None
     bpm: Figure | None = None
     price: Figure | None = None
+    duration_s: Figure | None = None
     styles: tuple[str, ...] = ()
+
+    @property
+    def has_tempo(self) -> bool:
+        """One tempo, as a song has. Advice gives a range."""
+        return bool(self.bpm and not self.bpm.is_range)
 
 
 def states_figure(text: str) -> bool:
-    found = _FIGURES.search(text)
-    return bool(found and (not found["free"] or found[0] == text))
+    found = pattern(_FIGURE).search(text)
+    return bool(found and (not (found["free"] or found["clock"]) or found[0] == text))
 
 
-def read_facts(text: str, is_style: Callable[[str], bool], *, ends_answer: bool = False) -> Facts:
-    """The first statement of each kind counts: later ones tend to be about something else."""
-    artist = _ARTIST.search(text)
+def read_facts(text: str, is_style: IsStyle, lead: str = "") -> Facts:
+    """The first statement of each kind counts: later ones tend to be about something else.
+
+    `lead` runs up to the title, and may end in its style: the jazz track "X".
+    """
+    text = pattern(r"<total>[^\n。;]*").sub("", pattern(_NUMERALS).sub(_in_digits, text))
     figures: dict[str, Figure] = {}
-    plain = _UNLABELLED.sub(r" | \1 BPM | ¥\2", _NUMERALS.sub(_in_digits, text), count=1)
-    for found in _FIGURES.finditer(plain):
-        if not _is_limit(found):
-            figures.setdefault(_kind(found), _figure(found, ends_answer))
-    return Facts(
-        artist and undressed(artist["name"] or artist["byline"]),
-        figures.get("bpm"),
-        figures.get("price"),
-        _styles(text, is_style),
+    for found in _figures(pattern(_UNLABELLED).sub(r" | \1 BPM | price \2", text, count=1)):
+        figures.setdefault(*_figure(found))
+    named = (
+        [name for name in names if 0 < len(name) < 30 and is_style(name)]
+        for names in _styles(text, lead)
     )
+    return Facts(**figures, styles=tuple(next(filter(None, named), ())))
 
 
-def read_each(text: str, count: int, is_style: Callable[[str], bool]) -> list[Facts]:
-    """Facts that follow a series of titles and go to them in turn, if the text gives such."""
+def shared_out(text: str, count: int, is_style: IsStyle) -> list[Facts]:
+    """The facts of each title of a series, if the text after it is not about the last alone."""
     if len(parts := cue("in_turn").split(text)[1:]) == count:
         return [read_facts(part, is_style) for part in parts]
-    stated = [*_FIGURES.finditer(SENTENCE_END.split(text)[0])]
-    if len(stated) == 1 and not _is_limit(only := stated[0]):
-        each = cue("each_before").search(text, 0, only.start())
-        if each or cue("each_after").match(text[only.end() :].lstrip()):
-            return [read_facts(only.string, is_style) for _ in range(count)]
-    in_turn = len(stated) == count and all(
-        _kind(first) == _kind(second) and _PAIRED.fullmatch(text, first.end(), second.start())
-        for first, second in pairwise(stated)
+    sentence = SENTENCE_END.split(text)[0]
+    stated = [found[0] for found in _figures(sentence)]
+    if len(stated) == count and len({_figure(found)[0] for found in _figures(sentence)}) == 1:
+        return [read_facts(figure, is_style) for figure in stated]
+    if len(stated) == 1 and cue("each").search(sentence):
+        return [read_facts(sentence, is_style)] * count
+    return [Facts()] * count if pattern(r"\W*<jointly>").match(sentence) else []
+
+
+def _figures(text: str) -> Iterator[re.Match[str]]:
+    """Those that are no limit, difference or moment: not "under 120 BPM", nor "at 1:30"."""
+    for found in pattern(_FIGURE).finditer(text):
+        before = text[max(0, found.start() - 24) : found.start()]
+        if not (
+            pattern(r"<limit_before>[ *:了]*(?:the[ ])?$").search(before)
+            or pattern(r"[ *元]*(?:<yearly>[ ]?)?<limit_after>(?!:)").match(text, found.end())
+            or (found["clock"] and pattern(r"<moment>[ ]?$").search(before))
+        ):
+            yield found
+
+
+def _figure(found: re.Match[str]) -> tuple[str, Figure]:
+    group = str(found.lastgroup)
+    written = found[group]
+    if group == "free":
+        return "price", Figure(0, 0)
+    if not group.startswith(("bpm", "price")):
+        parts = [float(part) for part in re.findall(r"\d+(?:\.\d+)?", written)]
+        unit = 60 if group == "plain" and re.search("分|min", written) else 1
+        seconds = unit * sum(part * 60**at for at, part in enumerate(reversed(parts)))
+        return "duration_s", Figure(seconds - unit - 0.5, seconds + unit + 0.5)
+    numbers = [
+        float(number.rstrip("k万").replace(",", "")) * {"k": 1000, "万": 10_000}.get(number[-1], 1)
+        for number in pattern(_NUMBER).findall(written)
+    ]
+    around = found.string[max(0, found.start() - 14) : found.end() + 2]
+    slack = 0.005 if "price" in group and "." in written else 0.5  # For rounding.
+    slack = max(numbers) * 0.04 if cue("roughly").search(around) else slack
+    low, high = min(numbers) - slack, max(numbers) + slack
+    if "bpm" in group:
+        return "bpm", Figure(low, high, len(numbers) > 1, written)
+    around = found.string[max(0, found.start() - 4) : found.end() + 11]
+    times = 12 if cue("monthly").search(around) else 1
+    sign = pattern(_SIGN).search(found.string, found.start(), found.end() + 7 * (group == "price3"))
+    return "price", Figure(
+        low * times, high * times, len(numbers) > 1, written, sign[0] if sign else ""
     )
-    return [read_facts(found[0], is_style) for found in stated] if in_turn else []
-
-
-def style_before(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
-    """As in: the jazz track "X"."""
-    found = _STYLE_BEFORE.search(text[-40:])
-    return tuple(filter(is_style, _endings(found[found.lastindex or 0]))) if found else ()
-
-
-def _endings(phrase: str) -> list[str]:
-    return [phrase[start.start() :] for start in re.finditer(rf"[{HAN}]|(?<![\w-])\w", phrase)]
 
 
 def _in_digits(numerals: re.Match[str]) -> str:
@@ -151,45 +152,12 @@ def _in_digits(numerals: re.Match[str]) -> str:
     return "-".join(f"{value:.0f}" for value in values) if length == len(atoms) else numerals[0]
 
 
-def _kind(found: re.Match[str]) -> str:
-    return "bpm" if "bpm" in str(found.lastgroup) else "price"
-
-
-def _is_limit(found: re.Match[str]) -> bool:
-    before = found.string[max(0, found.start() - 24) : found.start()]
-    before = re.sub(r"\n[ >]+", "\n", before)  # A block quote's mark is no "more than".
-    return bool(_LIMIT_BEFORE.search(before) or _LIMIT_AFTER.match(found.string, found.end()))
-
-
-def _figure(found: re.Match[str], ends_answer: bool) -> Figure:
-    text, group = found.string, str(found.lastgroup)
-    if group == "free":
-        return Figure("0", 0, 0)
-    numbers = [float(number.replace(",", "")) for number in re.findall(_NUMBER, found[group])]
-    slack = 0.005 if "price" in group and "." in found[group] else 0.5  # For rounding.
-    if cue("roughly").search(text, max(0, found.start() - 14), found.end() + 3):
-        slack = max(numbers) * 0.04
-    monthly = cue("monthly").search(text, max(0, found.start() - 4), found.end() + 11)
-    times = 12 if monthly and "price" in group else 1
-    low, high = (min(numbers) - slack) * times, (max(numbers) + slack) * times
-    return Figure(found[group], low, high, ends_answer and found.end(group) == len(text))
-
-
-def _styles(text: str, is_style: Callable[[str], bool]) -> tuple[str, ...]:
+def _styles(text: str, lead: str) -> Iterator[list[str]]:
     """A style counts if labelled, alone between separators, or as in "a jazz tune"."""
-    for names in _style_candidates(text):
-        if styles := tuple(name for name in names if name and len(name) < 30 and is_style(name)):
-            return styles
-    return ()
-
-
-def _style_candidates(text: str) -> Iterator[list[str]]:
-    statements = list(_STYLE.finditer(text))
-    for found in statements:
-        if found["names"]:
-            yield [undressed(name) for name in _PIECE.split(found["names"])]
-    unlabelled = _OTHER_FIELD.sub("", text)  # "Mood: Chill" must not pass for a style.
-    yield [undressed(piece).removesuffix("风格") for piece in _PIECE.split(unlabelled)]
-    for found in statements:
-        if phrase := found["english"] or found["predicate"] or found["chinese"]:
-            yield _endings(phrase)
+    statements = list(pattern(_STYLE).finditer(text))
+    labelled = [found["names"] for found in statements if found["names"]]
+    for listed in *labelled, pattern(_OTHER_FIELD).sub("", text):  # "Mood: Chill" is no style.
+        yield [piece.strip().removesuffix("风格") for piece in _PIECE.split(listed)]
+    for found in filter(None, [*statements, pattern(_STYLE_BEFORE).search(lead[-40:])]):
+        phrase = found[found.lastindex or 0]
+        yield [phrase[start.start() :] for start in re.finditer(rf"[{HAN}]|(?<![\w-])\w", phrase)]

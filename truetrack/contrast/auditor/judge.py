@@ -1,17 +1,19 @@
 """The verdict on one song, and its reason."""
 
-import tomllib
-from importlib.resources import files
+from pathlib import Path
+from typing import get_args
 
-from catalog_data import Catalog, Filters, Track
-from catalog_data.glossary import STYLES, fold
-from catalog_data.money import format_money
-from catalog_data.wording import Language
+from catalog_data import LIMITS, Catalog, Filters, Track
+from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
+from catalog_data.limits import clock
+from catalog_data.money import can_mean, format_money
+from catalog_data.wording import Language, Wording
 from truetrack.contrast.auditor.facts import Facts
 from truetrack.contrast.auditor.names import same_artist
 from truetrack.contrast.auditor.verdicts import VERDICTS, Claim, Verdict
 
-_REASONS = tomllib.loads(files(__package__).joinpath("reasons.toml").read_text(encoding="utf-8"))
+_say = Wording(Path(__file__).with_name("reasons.toml")).say
+_FIGURES = ("bpm", "price", "duration_s")
 
 
 class Judge:
@@ -21,81 +23,82 @@ class Judge:
         self._limits = catalog.resolve(filters.changed(**unrecorded))
         self._catalog = catalog
         self._language: Language = language
-        self._words: dict[str, str] = _REASONS[language]
 
     def claim(
         self, title: str, artist: str | None, facts: Facts, tracks: list[Track]
     ) -> tuple[Claim, Track | None]:
         """Of several tracks that the words could mean, the most favourable is taken."""
         meant = [t for t in tracks if not (artist and t.artist) or same_artist(artist, t.artist)]
-        if not meant:
-            reason = self._words["no_title"]
-            if tracks:
-                reason = self._words["other_artist"].format(artist=tracks[0].artist)
-            return Claim(title=title, artist=artist, verdict="not_in_catalog", reason=reason), None
-        track = max(meant, key=lambda track: VERDICTS.index(self._verdict(facts, track)))
-        verdict = self._verdict(facts, track)
-        reason = self._reason(verdict, facts, track)
-        claim = Claim(title=title, artist=artist, verdict=verdict, reason=reason, track_id=track.id)
+        track = max(meant, key=lambda t: VERDICTS.index(self._verdict(facts, t)), default=None)
+        reasons = {each: self._reason(facts, track, tracks, each) for each in get_args(Language)}
+        claim = Claim(
+            title=title,
+            artist=artist,
+            verdict=self._verdict(facts, track) if track else "not_in_catalog",
+            reason=reasons[self._language],
+            reasons=reasons,
+            track_id=track.id if track else None,
+        )
         return claim, track
 
     def _verdict(self, facts: Facts, track: Track) -> Verdict:
         if self._wrong(facts, track):
             return "wrong_facts"
-        return "breaks_limit" if self._limits.broken_by(track) else "ok"
+        return "breaks_limit" if self._limits.broken_by(track, self._catalog) else "ok"
 
     def _wrong(self, facts: Facts, track: Track) -> list[str]:
         """What the catalog does not know of a track cannot be shown to be wrong."""
         wrong = []
-        if facts.bpm and track.bpm is not None and not facts.bpm.allows(track.bpm):
-            wrong.append("bpm")
-        if facts.price and track.price is not None and not facts.price.allows(track.price):
-            wrong.append("price")
-        if (
-            facts.styles
-            and track.styles
-            and not any(self._is_style_of(s, track) for s in facts.styles)
-        ):
+        for field in _FIGURES:
+            stated, true = getattr(facts, field), getattr(track, field)
+            if stated and true is not None:
+                foreign = true and stated.sign and not can_mean(stated.sign, self._catalog.currency)
+                if foreign or not stated.low <= true <= stated.high:
+                    wrong.append(field)
+        if facts.styles and track.styles and not any(self._is_of(s, track) for s in facts.styles):
             wrong.append("styles")
         return wrong
 
-    def _is_style_of(self, name: str, track: Track) -> bool:
-        if in_catalog := self._catalog.find_styles(name):
+    def _is_of(self, style: str, track: Track) -> bool:
+        if in_catalog := self._catalog.find_styles(style):
             return STYLES.shared(in_catalog, track.styles)
         # The catalog has no such style, so "indie folk" is only a finer word for its "Folk".
-        term = STYLES.find(name)
-        if term and STYLES.shared(term.near[:1], track.styles):
+        term = STYLES.find(style)
+        if term and STYLES.shared(term.near, track.styles):
             return True
-        stated = fold(STYLES.label(name, "en"))
-        styles = [fold(STYLES.label(style, "en")) for style in track.styles]
-        return any(style in stated or stated in style for style in styles)
+        stated = fold(STYLES.label(style, "en"))
+        own = [fold(STYLES.label(name, "en")) for name in track.styles]
+        return any(name in stated or stated in name for name in own)
 
-    def _reason(self, verdict: Verdict, facts: Facts, track: Track) -> str:
-        words = self._words
-        values = {
-            "bpm": words["unknown"] if track.bpm is None else f"{track.bpm:g}",
-            "price": words["unknown"] if track.price is None else self._money(track.price),
-            "styles": "/".join(STYLES.label(s, self._language) for s in track.styles)
-            or words["unknown"],
-        }
-        if self._catalog.sample_prices:
-            values["price"] = words["sample"].format(price=values["price"])
-        if verdict == "wrong_facts":
-            true = values | {"bpm": f"{values['bpm']} BPM"}
-            return words["says"].format(
-                facts=words["and"].join(true[k] for k in self._wrong(facts, track))
-            )
-        if verdict == "ok":
-            return words["ok"]
-        limits = self._limits.stated()
-        limits |= {
-            name: self._money(limits[name]) for name in ("budget", "max_price") if name in limits
-        }
-        broken = (
-            words[name].format(limit=limits[name], **values)
-            for name in self._limits.broken_by(track)
-        )
-        return words["breaks"].format(limits=words["and"].join(broken))
+    def _reason(
+        self, facts: Facts, track: Track | None, namesakes: list[Track], language: Language
+    ) -> str:
+        if not track:
+            artist = namesakes[0].artist if namesakes else None
+            return _say(language, "other_artist" if artist else "no_title", artist=artist)
+        listed = _say(language, "comma").join
+        if wrong := self._wrong(facts, track):
+            true = listed(self._fact(track, field, language) for field in wrong)
+            return _say(language, "says", facts=true)
+        broken = []
+        for name in self._limits.broken_by(track, self._catalog):
+            limit = LIMITS[name]
+            asked = limit.chip(getattr(self._limits, name), self._catalog, language)
+            fact = self._fact(track, str(limit.field), language)
+            broken.append(_say(language, "against", fact=fact, asked=asked) if fact else asked)
+        return _say(language, "breaks", limits=listed(broken)) if broken else _say(language, "ok")
 
-    def _money(self, amount: float) -> str:
-        return format_money(amount, self._catalog.currency)
+    def _fact(self, track: Track, field: str, language: Language) -> str:
+        """A track's value in words; nothing for yes or no, which the limit itself shows."""
+        value = getattr(track, field)
+        if value is None or value == []:
+            return _say(language, "unknown")
+        if field == "price":
+            price = format_money(value, self._catalog.currency)
+            return _say(language, "sample", price=price) if self._catalog.sample_prices else price
+        if isinstance(value, list):
+            glossary = {"styles": STYLES, "moods": MOODS}.get(field, INSTRUMENTS)
+            return "/".join(glossary.label(name, language) for name in value[:3])
+        if field in _FIGURES:
+            return f"{value:g} BPM" if field == "bpm" else clock(value)
+        return "" if isinstance(value, bool) else str(value)

@@ -1,212 +1,219 @@
-"""Songs that head a line: `2. Title - Artist (128 BPM)`, with or without marker and emphasis."""
+"""What the lines of an answer show together: its songs, their details, and what is left unread."""
 
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
-from typing import NamedTuple
+from collections import Counter
 
-from catalog_data.glossary import STYLES
-from truetrack.contrast.auditor.cues import HAN, LABELS, cue, words
-from truetrack.contrast.auditor.facts import states_figure
-from truetrack.contrast.auditor.mentions import Credit, Mention, Reading, Standing, reading
-from truetrack.contrast.auditor.names import is_label, is_title_like
+from catalog_data import Catalog
+from truetrack.contrast.auditor.context import topic_of
+from truetrack.contrast.auditor.credits import Credit, labelled_credit, placed
+from truetrack.contrast.auditor.cues import cue, pattern
+from truetrack.contrast.auditor.facts import read_facts, shared_out
+from truetrack.contrast.auditor.names import Names, is_label
+from truetrack.contrast.auditor.outline import Line
+from truetrack.contrast.auditor.parts import split
+from truetrack.contrast.auditor.songs import Song, read_line
 
-_HEAD_LENGTH = 200  # A title and its artist are looked for this far into a line.
-_FIELDS = ("title_label", "artist_label", "style_label")
-_NUMERAL = r"[\d一二三四五六七八九十]{1,3}"
-_EMOJI = r"[\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]++"  # Arrows and shapes too.
-_CLOCK = r"\d\d?:\d\d(?::\d\d|[ ]?[ap]m)?"
-LINE = re.compile(
-    rf"""^(?P<indent>[ \t>]*+)
-    (?P<marker>
-        (?:\#{{1,6}}[ ]+)?
-        (?:[-*+–—][ ]+ | [•·‣⁃・»][ ]* | \#EXTINF:-?\d+,)?
-        (?:\[[ xX✓]\][ ]+ | [\[(]?{_CLOCK}(?:[ ]?[-–~][ ]?{_CLOCK})?[\])]?[ :|–—-]+)?
-        (?:\*{{0,2}}(?:{_EMOJI}[ ]*)?
-            (?: \(?{_NUMERAL} (?:[)、] | \.(?!\d+[ ]?(?i:bpm)|\d+$))
-              | \(?[a-zA-H]\) | [a-hA-H]\.(?=[ ]+[*"“《]|.*[ ](?:[-–—]|by)[ ]) | [QA]:
-              | (?:[IVX]{{1,4}}|[ivx]{{1,4}})[.)](?=[ ])
-              | \d\ufe0f?\u20e3 | \#\d+[.:]? | \[\d+\] | \|[ ]?\d+[ ]?\|
-              | 【[{HAN}]{{0,2}}{_NUMERAL}】 | (?:推荐|第){_NUMERAL}首?:
-            )[ ]*
-        )?
-        (?:\*{{0,2}}{_EMOJI}[ ]*)?
-    )
-    (?P<body>.*)$""",
-    re.MULTILINE | re.VERBOSE,
-)
-# A bracket that belongs to the title before it: "(Live)", "(feat. A, B)".
-VERSION = re.compile(rf" ?\((?=[^()\n]{{0,30}}{words('version')})[^()\n]{{1,80}}\)")
-ARTIST_FIELD = re.compile(words("artist_label") + r"\**:")
-_SEPARATOR = re.compile(
-    r"(?: ?(?:\*|(?<= )(?:[-~/·•]+|by)(?= )|(?<!\d)–|–(?!\d)|[—|\t:,;。、()\[\]【】]"
-    r"|--+|(?<= ) |(?<=[a-z\d]{3})(?<!feat)\.(?= [\dA-Z])"
-    rf"|(?<=[{HAN}])[-/]|(?<=[{HAN}]) (?=[{HAN}\d¥]|BPM)) ?)+"
-)
-_NAME_FIRST = re.compile(r"[A-Z][a-zà-ÿ]\S*(?: (?:& )?[A-Z][a-zà-ÿ]\S*)*")
-_STRONG = re.compile(r"[-–—|\t/·•~]|by")
-_BY_IN_TITLE = re.compile(r"the |(?i:me|you|your|my|night|day|one|side|step)\b")
+_FIGURE_FIRST = r"(?:^|(?<=[.,;:][ ])|(?<=and[ ]))<fact_first>[ ][^,.;]{1,50},[^,.;]{0,30}$"
+_CARRIES_ON = r"\W*(?:<this_song>|<artist|style|bpm|price|length>\W*:)"
+_MOST_READINGS = 4
+_MOST_DETAILS = 14
 
 
-class _Piece(NamedTuple):
-    text: str
-    start: int
-    end: int
-    before: str  # The separators on either side of it.
-    after: str
-
-
-def shape_of(line: re.Match[str]) -> str:
-    marker = line["marker"].replace("**", "").strip()
-    return line["indent"] + re.sub(r"[^#*+-]+", "1", marker)
-
-
-def line_heads(text: str) -> Iterator[Mention]:
-    lines = list(LINE.finditer(text))
-    for line, below in zip_longest(lines, lines[1:]):
-        start, end = line.span("body")
-        labelled = bool(below and ARTIST_FIELD.match(below["body"].lstrip("*")))
-        if mention := head(text, start, end, in_bold="**" in line["marker"], whole=labelled):
-            mention.shape = shape_of(line)
-            alone = not text[mention.end : end].strip("* ")
-            marked = line["marker"] or text.startswith("**", start)
-            sibling = below and line["marker"] and shape_of(below) == mention.shape
-            if alone and below and not sibling and not line["body"].rstrip("* ").endswith(":"):
-                credits = _byline(text, below, bool(marked))
-                mention.readings[0] = mention.readings[0]._replace(credits=credits)
-            yield mention
-
-
-def _byline(text: str, line: re.Match[str], marked: bool) -> tuple[Credit, ...]:
-    """Under a title that has a line to itself, the next line may open with the artist."""
-    pieces = _names(text, *line.span("body"))
-    if not pieces or ":" in pieces[0].after:
-        return ()
-    if (
-        len(pieces) > 1
-        and _STRONG.search(pieces[1].before)
-        and not (marked and STYLES.find(pieces[1].text))
-    ):
-        return ()  # That line has a title and an artist of its own.
-    name = cue("performed").sub("", pieces[0].text).strip()
-    facts = line[0] if marked else ""
-    if len(pieces) == 1 and not states_figure(line[0]):  # A block: title, artist, figures.
-        facts = text[line.end() + 1 : line.end() + 24].partition("\n")[0]
-        facts = facts if re.match(r"[¥$]|BPM|\d\d", facts) else ""
-    with_facts = not line["marker"] and len(pieces) < 3 and states_figure(facts)
-    return (Credit(name, "slot" if with_facts or "by" in pieces[0].before else "beside"),)
-
-
-def head(
-    text: str, start: int, end: int, *, in_bold: bool = False, whole: bool = False
-) -> Mention | None:
-    """Read the start of a line or cell as title and artist, or as a title alone if `whole`."""
-    pieces = _names(text, start, end)
-    if not pieces or (":" in pieces[0].after and cue(*_FIELDS).fullmatch(pieces[0].text)):
-        return None
-    if pieces[0].text.startswith("by "):
-        return None
-    captioned = _opens_with_caption(pieces)
-    named = pieces[1:] if captioned else pieces
-    if ":" in named[0].after and cue(*LABELS).fullmatch(named[0].text):
-        return None
-    split = len(named) if whole else _artist_place(named, in_bold and not captioned)
-    usual = _run(text, named, 0, split)
-    others = [
-        _run(text, pieces, first, stop)
-        for first in range(min(3, len(pieces)))
-        if not first or ":" in pieces[first].before or _STRONG.search(pieces[first].before)
-        for stop in range(first + 1, min(first + 4, len(pieces)) + 1)
-    ]
-    mention = Mention("line", start, usual.end, [usual, *others])
-    if split < len(named) and "by" not in named[split].before:
-        artist = Credit(usual.title, "slot")
-        runs_on = len(named) == split + 2 and named[-1].before == ", " and not named[-1].after
-        runs_on = runs_on and is_title_like(named[-1].text) and not STYLES.find(named[-1].text)
-        last = named[-1] if runs_on else named[split]
-        mention.flipped = reading(text, named[split].start, last.end, artist)
-    return mention if usual.title else None
-
-
-def _opens_with_caption(pieces: list[_Piece]) -> bool:
-    """As in "Warm-up: Title - Artist", "Monday - Title - Artist" or "[Jazz] Title"."""
-    if len(pieces) < 2:
-        return False
-    first, second, *rest = pieces
-    if re.fullmatch("[]】] ?", first.after):
-        return bool(STYLES.find(first.text))
-    named = bool(rest) and is_title_like(rest[0].text) and not STYLES.find(rest[0].text)
-    if cue("caption").fullmatch(first.text):
-        return ":" in first.after or named
-    in_brackets = named and "(" in second.after and " " in rest[0].text
-    return ":" in first.after and bool(rest and (_STRONG.search(second.after) or in_brackets))
-
-
-def _run(text: str, pieces: list[_Piece], first: int, stop: int) -> Reading:
-    """These pieces as the title, and their neighbours as what may be the artist."""
-    # The artist may also come before them, or after a bracket that translates the title.
-    glossed = stop < len(pieces) and "(" in pieces[stop].before
-    beside = pieces[:first][-1:] + pieces[stop + 1 : stop + 1 + glossed]
-    credits = [Credit(piece.text, "beside") for piece in beside]
-    if stop < len(pieces):
-        artist = pieces[stop]
-        spaced = artist.before.isspace() and not artist.after.strip()  # Chinese needs no dash.
-        set_off = "(" in artist.before or (artist.before == ", " and not artist.after)
-        in_slot = _STRONG.search(artist.before) or spaced or (set_off and " " in artist.text)
-        standing: Standing = "stated" if "by" in artist.before else "slot" if in_slot else "beside"
-        credits.insert(0, Credit(artist.text, standing))
-    return reading(text, pieces[first].start, pieces[stop - 1].end, *credits)
-
-
-def _names(text: str, start: int, end: int) -> list[_Piece]:
-    """The pieces between separators, up to the first that gives a figure or a labelled fact."""
-    end = min(end, start + _HEAD_LENGTH)
-    pieces: list[_Piece] = []
-    before = ""
-    joined = VERSION.sub(lambda bracket: "_" * len(bracket[0]), text[start:end])
-    gaps = [(start + gap.start(), start + gap.end()) for gap in _SEPARATOR.finditer(joined)]
-    for stop, resume in [*gaps, (end, end)]:
-        piece = _Piece(text[start:stop].strip(), start, stop, before, text[stop:resume])
-        is_field = ":" in piece.after and cue(*LABELS).fullmatch(piece.text)
-        is_figure = states_figure(piece.text) and (pieces or re.search(r"\d", piece.text))
-        name = is_figure and _NAME_FIRST.match(piece.text)  # As in "by Tin Owls at 90 BPM".
-        if name and not is_label(name[0]) and ("by" in before or " " in name[0]):
-            pieces.append(piece._replace(text=name[0], end=start + name.end()))
-        leads = (
-            is_figure and not pieces and re.fullmatch(r"[^|]{1,12}\|.*", piece.text + piece.after)
-        )
-        if (is_figure and not leads) or (pieces and is_field) or len(pieces) == 7:
+def find_songs(lines: list[Line], catalog: Catalog) -> tuple[list[Song], list[Line]]:
+    """The songs in order, and the lines that may hide one."""
+    names = Names(catalog)
+    for _ in range(_MOST_READINGS):
+        answer = _Answer(lines, names)
+        if not names.fetch():
             break
-        if piece.text and not leads:
-            pieces.append(piece)
-        start, before = resume, piece.after
-    return pieces
+    return answer.songs, answer.unread
 
 
-def _artist_place(pieces: list[_Piece], in_bold: bool) -> int:
-    """Which piece is the artist. A title may itself hold "by", a dash, a comma or brackets."""
-    places = [
-        place
-        for place in range(1, len(pieces))
-        if all(is_title_like(piece.text) for piece in pieces[1 : place + 1])
-        and not cue("version").fullmatch(pieces[place].text.rpartition(" ")[2])
-    ]
-    by = [place for place in places if "by" in pieces[place].before]
-    sure_by = [p for p in by if p + 1 not in by and not _BY_IN_TITLE.match(pieces[p].text)]
-    dash = [place for place in places if _STRONG.search(pieces[place].before) and place not in by]
-    if in_bold or "*" in pieces[0].before:
-        # Emphasis ends with the title, unless it holds the artist too.
-        close = next((i + 1 for i, piece in enumerate(pieces) if "*" in piece.after), 0)
-        if close == len(pieces) > 1 and "(" in pieces[-1].before and not (sure_by or dash):
-            return close - 1
-        if (close in places and ":" not in pieces[close].before) or (
-            close and not any(p < close for p in sure_by + dash)
+class _Answer:
+    def __init__(self, lines: list[Line], names: Names) -> None:
+        self._lines, self._names = lines, names
+        self._announces = {line.parent: topic_of(line.parent.text) for line in lines if line.parent}
+        self._topic = {
+            line: next(filter(None, map(self._announces.get, line.ancestors())), None)
+            for line in lines
+        }
+        self._named = {line: read_line(line, self._topic[line], names) for line in lines}
+        self._details: set[Line] = set()
+        self._song_lists: set[object] = set()
+        for at in range(len(lines) - 1):
+            self._take_byline(*lines[at : at + 3])
+        self._settle_entries()
+        self.songs = [song for line in lines for song in self._songs_in(line)]
+        self._settle_artists()
+        self.unread = list(filter(self._is_unread, lines))
+
+    def _entry(self, line: Line) -> Song | None:
+        return next((song for song in self._named[line] if song.listed), None)
+
+    def _songs_in(self, line: Line) -> list[Song]:
+        return [song for song in self._named[line] if song.accepted]
+
+    def _take_byline(self, line: Line, below: Line, third: Line | None = None) -> None:
+        """A title alone on one line, and its artist at the head of the next."""
+        entry, byline = self._entry(line), self._entry(below)
+        if not entry or entry.credit or entry.ruled_out or re.search(r"\w", entry.after):
+            return
+        if not byline or byline.credited or byline.tracks or below.marker or below.apart:
+            return
+        if re.search(r"\w", byline.after):
+            fits = byline.facts.bpm and (entry.tracks or line.marker or entry.mark == "title marks")
+        else:
+            fits = third and pattern(r"\W*(?:\d+[ ]?BPM|<bpm>)").match(third.text)
+        is_artist = (fits and byline.mark in ("", "emphasis")) or self._names.is_artist(
+            byline.title
+        )
+        if is_artist and placed(byline.title, self._names):
+            entry.credit = Credit(byline.title)
+            entry.accepted |= entry.could_be_title(self._names)
+            self._named[below] = []
+
+    def _settle_entries(self) -> None:
+        """An entry that shows nothing by itself is a song if its details or its list say so."""
+        headings = {up for line in self._lines if self._songs_in(line) for up in line.ancestors()}
+        for line in self._lines:
+            entry, songs = self._entry(line), self._songs_in(line)
+            if entry and not (entry.credited or entry.tracks or entry.mark == "title marks"):
+                is_detail = line.parent and any(
+                    s.listed and s.credited for s in self._songs_in(line.parent)
+                )
+                entry.accepted &= not (
+                    is_detail or line in headings or any(s.credited for s in songs)
+                )
+        for _ in range(2):  # One that is found may show those before it to be songs.
+            entries = filter(None, map(self._entry, self._lines))
+            self._song_lists = {entry.line.family for entry in entries if entry.accepted}
+            self._details.clear()
+            for at, line in enumerate(self._lines):
+                entry = self._entry(line)
+                is_open = not (self._songs_in(line) or line in headings or line in self._details)
+                if entry and is_open and not entry.ruled_out:
+                    entry.accepted = self._is_listed_song(entry, self._details_under(at))
+                if self._songs_in(line):
+                    self._gather(at)
+
+    def _is_listed_song(self, entry: Song, details: list[Line]) -> bool:
+        line = entry.line
+        said = "\n".join(detail.text for detail in details)
+        entry.credit = labelled_credit(said) or entry.credit
+        if not entry.could_be_title(self._names):
+            return False
+        if labelled_credit(said) or read_facts(said, self._names.is_style).has_tempo:
+            return self._topic[line] != "other" or entry.credited
+        supported = bool(entry.credit or entry.facts.bpm or entry.facts.price)
+        explained = re.match(r"\W*:", entry.after)  # As a tip is.
+        if line.family in self._song_lists:
+            return supported or bool(line.marker and not (line.is_heading and not details))
+        announced = line.parent and self._announces[line.parent] == "songs"
+        return bool(
+            announced and line.marker and not line.is_heading and (supported or not explained)
+        )
+
+    def _details_under(self, at: int) -> list[Line]:
+        line, details = self._lines[at], []
+        for later in self._lines[at + 1 : at + 1 + _MOST_DETAILS]:
+            entry = self._entry(later)
+            is_like = later.family == line.family and entry and (entry.credit or entry.facts.price)
+            is_new = later.apart or later.is_heading or (later.marker and later.rank <= line.rank)
+            carries_on = line in later.ancestors() or pattern(_CARRIES_ON).match(later.text)
+            if self._songs_in(later) or ((is_like or is_new) and not carries_on):
+                break
+            details.append(later)
+        return details
+
+    def _gather(self, at: int) -> None:
+        """Give each song of a line the words that are about it, and their facts."""
+        line, details = self._lines[at], self._details_under(at)
+        self._details.update(details)
+        songs = self._songs_in(line)
+        series: list[Song] = []
+        for song, following in zip(songs, [*songs[1:], None], strict=True):
+            start, end = song.mention.start, song.mention.end
+            lead = line.text[max(0, start - 200) : start]
+            if following:
+                rest = pattern(_FIGURE_FIRST).sub(
+                    "", line.text[end : following.mention.start][:600]
+                )
+            else:
+                rest = "\n".join([line.text[end : end + 600], *(later.text for later in details)])
+            first = (
+                [lead, self._field_above(at)]
+                if song.listed
+                else pattern(_FIGURE_FIRST).findall(lead)
+            )
+            song.said = "\n".join([rest, *first])
+            song.facts = read_facts(song.said, self._names.is_style, lead)
+            song.credit = (
+                song.credit if song.credited else labelled_credit(song.said) or song.credit
+            )
+            series.append(song)
+            if not (following and song.is_next_to(following)):
+                self._share(series, rest)
+                series = []
+
+    def _field_above(self, at: int) -> str:
+        """A record may give its artist before its title."""
+        above = self._lines[at - 1]
+        opens_record = at == 1 or above.apart or above.marker == "1."
+        is_own = at and opens_record and not (self._lines[at].apart or self._songs_in(above))
+        return above.text if is_own and pattern(r"\W*<artist>\W*:").match(above.text) else ""
+
+    def _share(self, series: list[Song], rest: str) -> None:
+        """What follows "A and B" may be about both."""
+        shares = shared_out(rest, len(series), self._names.is_style) if series[1:] else []
+        for song, facts in zip(series, shares, strict=False):
+            song.facts = song.facts if "(" in song.said[:4] else facts
+        if pattern(r"\W*(?:(?:are[ ])?(?:both|all|each)[ ](?:\w+[ ])?(?:by|from)|[都均])").match(
+            rest
         ):
-            return close
-    elif "*" in pieces[0].after:
-        return 1  # Nor does a title run on into emphasis.
-    if re.search(f"[{HAN}]", pieces[0].text) and "," not in pieces[0].after:
-        return 1  # Chinese titles hold no dashes, and their lists mix separators.
-    full_names = [p for p in places if " " in pieces[p].text and not STYLES.find(pieces[p].text)]
-    set_off = [p for p in full_names if "(" in pieces[p].before or p - 1 in by]
-    return (sure_by or dash or set_off or by[-1:] or [1])[0]
+            for song in series:
+                song.credit = song.credit or series[-1].credit
+
+    def _settle_artists(self) -> None:
+        """The entries of a list are laid out alike, so the clear ones explain the others."""
+        entries = [song for song in self.songs if song.listed]
+        artist_first: Counter[object] = Counter()
+        credited: Counter[object] = Counter()
+        for song in entries:
+            family = song.line.family
+            credited[family] += song.credited - (not song.credit)
+            if song.credited and not song.mention.other_half:
+                artist_first[family] += 1 if song.mention.credit else -1
+        for song in entries:
+            family, mention = song.line.family, song.mention
+            if mention.other_half and artist_first[family] > 0:
+                song.credit = Credit(song.title)
+                mention.start, mention.end = mention.other_half
+            elif song.credit and not song.credited and credited[family]:
+                song.credit = Credit(song.credit.name) if credited[family] > 0 else None
+            elif not song.credit and song.line.parent:
+                heading = "".join(part.text for part in split(song.line.parent.text)[:1])
+                song.credit = Credit(heading) if self._names.is_artist(heading) else None
+
+    def _is_unread(self, line: Line) -> bool:
+        """It looks as if it held a song that was not found."""
+        named, entry, parts = self._named[line], self._entry(line), split(line.text)
+        if self._topic[line] not in (None, "songs") or line in self._details or not parts:
+            return False
+        if entry and (entry.accepted or entry.ruled_out):
+            return False
+        doubtful = [
+            s for s in named if not (s.accepted or s.ruled_out) and s.could_be_title(self._names)
+        ]
+        if any(song.mark == "quotes" and song.title.istitle() for song in doubtful):
+            return True
+        if not line.marker or line in self._announces or line.text.endswith("?"):
+            return False
+        if any(song.accepted or song.ruled_out for song in named):
+            return False
+        if is_label(parts[0].text) or cue("total").search(parts[0].text):
+            return False
+        in_song_list = line.family in self._song_lists
+        announced = line.parent and self._announces[line.parent] == "songs"
+        alone = entry in doubtful and len(parts) == 1
+        has_tempo = read_facts(line.text, self._names.is_style).has_tempo
+        return bool(has_tempo or (not line.is_heading and (in_song_list or announced or alone)))

@@ -1,110 +1,122 @@
-"""The many ways to mark up an answer, rewritten as the few that the rest of the auditor reads."""
+"""An answer rewritten as plain Markdown, in which each character knows where it came from."""
 
+import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from catalog_data.glossary import simplified
-from truetrack.contrast.auditor.cues import FIELD_LABELS, words
 
-Edit = tuple[int, int, str]
-
-_ASIDE = "think|thinking|thought|reasoning|analysis|scratchpad|tool_call"
-_FIELD = words(*FIELD_LABELS)
-# Each pattern's group "it", or else all of it, gives way to the text beside it.
-_REWRITES = {
-    rf"(?s)[<\[]({_ASIDE})[>\]].*?(?:[<\[]/\1[>\]]|\Z)": "",
-    r"(?s)\A(?:(?!<think).)*?</think>": "",  # Some servers put the opening tag in the prompt.
-    r"~~[^~\n]{1,200}~~|(?<=\])\([^()\s]{1,300}\)|https?://[!#-'*-;?-{}~=]+|[\r\u200b]": "",
-    r"&amp;": "&",
-    r"&(?:#39|apos);": "'",
-    r"&quot;|[«»]": '"',
-    "〈": "《",
-    "〉": "》",
-    r"</t[dh]>\s{0,40}(?=<t[dh])|[│┃║]|(?<= )(?:→|[-=]>|➜|//|::)(?= )|\.{4,}|…{2,}": " | ",
-    r"<li\b[^<>]{0,80}>": "\n- ",
-    r"</?(?:b|strong|i|em)>": "**",
-    r"</?(?:p|div|tr|h\d)\b[^<>]{0,80}>|\u2028": "\n",
-    rf"(?P<it>[<【\[])(?={_FIELD}(?:>(?!\s*<)|[】\]](?![ :]*$)))": " | ",
-    rf"(?:\| {_FIELD}|(?<![\w?&]){_FIELD}(?= ?=))(?P<it>[>】\]]:?| ?=)": ": ",
-    r"</?[a-z_]{1,20}\d?(?: [^<>\n]{0,80}[\"'/])?/?>": " ",
-    r"[🎵🎶🎧💿][^\n🎤👤]{1,80}\n? *(?P<it>[🎤👤])(?!.{0,80} [-–—] )": " | artist: ",
-}
-_NUMBERED_RUN = re.compile(r": 1[.)、].*")
-_ITEM = r"[^\n:;,、()。]{1,50}?(?: ?\([^()\n]{2,60}\)| [-–—] [^\n:;,、()。]{2,40})"
-_RUN = re.compile(rf":( ?){_ITEM}(?:[;,、] ?{_ITEM})+(?=[.。]?$|\. |。)", re.MULTILINE)
-_LOWER_CASE_ENTRY = re.compile(
-    r"^[\W\d]{0,6}(?:[\w'’&.]+ ){1,6}(?:by|[-–—|/])(?: [\w'’&]+){1,5}(?= *(?:$|[-–—|/(,]))",
-    re.MULTILINE,
-)
+Span = tuple[int, int]
+Rewrite = str | Callable[[re.Match[str]], str]
 
 
-class Readable(NamedTuple):
+@dataclass(frozen=True)
+class Traced:
     text: str
-    origins: list[int]  # Where each character stood in the answer as written.
+    sources: list[Span]
 
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        return self.origins[start], self.origins[end - 1] + 1
+    def __getitem__(self, part: slice) -> "Traced":
+        return Traced(self.text[part], self.sources[part])
 
-    def edited(self, edits: Iterable[Edit]) -> "Readable":
-        pieces, origins, done = [], [], 0
-        for start, end, new in edits:
-            pieces += [self.text[done:start], new]
-            origins += self.origins[done:start] + [self.origins[start]] * len(new)
-            done = end
-        return Readable("".join(pieces) + self.text[done:], origins + self.origins[done:])
+    def source(self, start: int, end: int) -> Span:
+        return self.sources[start][0], self.sources[end - 1][1]
 
-
-def readable(written: str) -> Readable:
-    """Plain characters and Markdown, a list entry to a line, and no reasoning or addresses."""
-    plain = Readable("".join(map(_plain, written)), list(range(len(written))))
-    for step in _steps():
-        plain = plain.edited(step(plain.text))
-    return plain
+    def rewritten(self, pattern: str, rewrite: Rewrite) -> "Traced":
+        pieces, done = [], 0
+        for found in re.finditer(pattern, self.text, re.MULTILINE):
+            new = rewrite if isinstance(rewrite, str) else rewrite(found)
+            if new != found[0]:
+                pieces += [self[done : found.start()], inserted(new, self.source(*found.span()))]
+                done = found.end()
+        return joined([*pieces, self[done:]]) if pieces else self
 
 
-@lru_cache(maxsize=8192)
-def _plain(character: str) -> str:
-    if "①" <= character <= "⒛":
-        return "•"
-    plain = simplified(unicodedata.normalize("NFKC", character))
-    return plain if len(plain) == 1 else character
+def inserted(text: str, source: Span) -> Traced:
+    return Traced(text, [source] * len(text))
 
 
-@lru_cache
-def _steps() -> list[Callable[[str], Iterator[Edit]]]:
-    flags = re.IGNORECASE | re.MULTILINE
-    rewrites = [partial(_rewrite, re.compile(old, flags), new) for old, new in _REWRITES.items()]
-    return [*rewrites, _line_breaks, _run_in_entries, _capitals]
+def joined(pieces: Iterable[Traced]) -> Traced:
+    pieces = list(pieces)
+    return Traced("".join(p.text for p in pieces), [s for p in pieces for s in p.sources])
 
 
-def _rewrite(old: re.Pattern[str], new: str, text: str) -> Iterator[Edit]:
-    return ((*found.span(old.groupindex.get("it", 0)), new) for found in old.finditer(text))
+REASONING = (
+    r"(?is)(?:<(think|thinking|reasoning|tool_call)>|\[think\]).*?(?:</\1>|\[/think\]|\Z)"
+    r"|\A(?:(?!<think>).)*?</think>"
+)
+_EMOJI = "[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"
+_NUMBERING = (
+    r"(?:\d{1,3}(?:[.)](?!\d)|、)|\(\d{1,2}\)|\[\d{1,2}\]|[一二三四五六七八九十]、"
+    r"|(?:[IVX]{1,4}|[ivx]{1,4})[.)](?= )|\d\d?:\d\d(?: ?[-–~] ?\d\d?:\d\d)?(?= ))"
+)
+NUMBERED = re.compile(rf"[* ]*{_NUMBERING} *")
+_TAGS = {"tr": "\n|", "/td": "|", "/th": "|", "li": "\n- ", "br": "\n", "/p": "\n", "song": "\n"}
+_TAGS |= {f"{end}{tag}": "*" for tag in ("b", "strong", "i", "em") for end in ("", "/")}
+_TAGS |= {"track": "\n", "item": "\n", "/div": "\n", "h2": "\n## ", "h3": "\n### "}
 
 
-def _line_breaks(text: str) -> Iterator[Edit]:
-    """For a numbered list that lost them."""
-    for run in _NUMBERED_RUN.finditer(text):
-        for gap in re.compile(r" (?=\d{1,2}[.)、] ?\D)").finditer(text, *run.span()):
-            yield *gap.span(), "\n"
+def _tag(found: re.Match[str]) -> str:
+    """An XML element becomes a field."""
+    name = found[1].lower()
+    return (
+        f" | {name}: "
+        if found[2] and name not in ("td", "th", "a") and name not in _TAGS
+        else _TAGS.get(name, "")
+    )
 
 
-def _run_in_entries(text: str) -> Iterator[Edit]:
-    """`Picks: Title (Artist); Title (Artist)` is a list."""
-    for run in _RUN.finditer(text):
-        yield *run.span(1), "\n• "
-        for gap in re.compile(r"[;,、] ?(?:and )?(?![^()]*\))").finditer(text, *run.span()):
-            yield *gap.span(), "\n• "
+def _run_in(found: re.Match[str]) -> str:
+    """A number inside a line opens an item if it is the first, or if it counts on."""
+    before = found.string[max(0, found.start() - 400) : found.start()].rpartition("\n")[2]
+    number = int(found[1])
+    first = number == 1 and (found[0][0] == "(" or before.rstrip().endswith((":", "-")))
+    counts_on = re.search(rf"(?<!\d){number - 1}[.、)]", before)
+    return f"\n{number}. " if before.strip("#*> ") and (first or counts_on) else found[0]
 
 
-def _capitals(text: str) -> Iterator[Edit]:
-    """Capitals tell names from words, so entries get them where the writer uses none at all."""
+_REWRITES: list[tuple[str, Rewrite]] = [
+    # What is no part of the answer: thoughts, struck text, code fences, links and citations.
+    (REASONING, "\n"),
+    (r"\r(?!\n)|[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]", "\n"),
+    (r"[\r\0\u200b-\u200d\ufe0f\ufeff]|~~[^~\n]{1,200}~~|^ *```.*|\\(?=[*_.#\[\]-])", ""),
+    (r"[①-⑳]", lambda found: f"({unicodedata.digit(found[0], 10)}) "),
+    (r"\u3000", "\t"),
+    (r"[\xa0\u2000-\u200a\u202f\uff01-\uffe6]", lambda c: unicodedata.normalize("NFKC", c[0])),
+    (r"\[(?=[^\[\]\n]{1,200}\]\(http)|\]\(http[^\s)]{0,500}\)|https?://[!-'*-~]+", ""),
+    (r"(?<=[^\s>-]) ?\[(?:citation:|\^)?\d{1,2}\]|(?<=- )\[[ xX]\] ", ""),
+    # HTML, XML and JSON: a record to a line, its fields as `label: value`.
+    (r"(?<=>)\s+(?=<)", ""),
+    (r"<(/?[A-Za-z]\w{0,20})(?: [^<>\n]{0,200})?/?>(?=([^<>\n]{1,200}</\1>)?)", _tag),
+    (r"&#?\w{2,6};", lambda found: html.unescape(found[0])),
+    (r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})", lambda found: chr(int(found[1], 16))),
+    (r"""(?<=[{,])\s*+["']([\w ()/]{1,30})["'] ?:(?! ?\{)""", lambda key: f" | {key[1]}:"),
+    (r"""[{}]""", "\n"),
+    (r"(?:; ?)?\b([A-Za-z_]{3,12})=(?=\S)", lambda key: f" | {key[1]}: "),
+    (r"【(歌名|曲名|歌曲|歌手|风格|BPM|价格|时长)】:?", lambda key: f" | {key[1]}: "),
+    # One kind of emphasis, bullet, number and bar.
+    (r"`+|(?<!\w)_+(?=\w)|(?<=[^\W_])_+(?!\w)", "*"),
+    (r"(?<=\d)\u20e3", "."),
+    (r"🎤 ?(?![^\n:]{1,12}:)", "Artist: "),
+    (rf"(?:(?<=^)|(?<=[ *#])){_EMOJI}+ *|^#EXTINF:[\d-]+,", ""),
+    (rf"{_EMOJI}+|[│┃]", "|"),
+    (r"(?:(?<=^)|(?<= ))[•‣▪◦●○■▶►] *|^[·–] ", "- "),
+    (
+        r"(?<=[ :;,。])(?<!No\. )(?<!Vol\. )(?:\((?=\d\))|(?=\d+[.、]))(\d\d?)[.、)](?!\d) ?",
+        _run_in,
+    ),
+    (r"^[一二三四五六七八九十]、", "#### 1. "),
+    (rf"^( {{0,8}}){_NUMBERING} *", lambda found: f"{found[1]}1. "),
+]
+
+
+def plain_markdown(answer: str) -> Traced:
+    text = Traced(answer, [(at, at + 1) for at in range(len(answer))])
+    for pattern, rewrite in _REWRITES:
+        text = text.rewritten(pattern, rewrite)
     if (
-        not re.search("[A-Z][a-z]", text)
-        and len(entries := [*_LOWER_CASE_ENTRY.finditer(text)]) > 1
-    ):
-        for entry in entries:
-            for first in re.compile(r"(?<![\w'’])(?!by )[a-z]").finditer(text, *entry.span()):
-                yield *first.span(), first[0].upper()
+        answer.islower()
+    ):  # Names are told by their capitals, so lines that are no sentence get some.
+        text = text.rewritten(r"\b(?!by )[a-z](?=[^\n.,!?]{0,60}$)", lambda c: c[0].upper())
+    return Traced(simplified(text.text), text.sources)

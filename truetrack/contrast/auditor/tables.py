@@ -1,86 +1,93 @@
-"""Songs in a table, whichever way up it is and whatever divides its cells."""
+"""Tables of any drawing, turned into lines of labelled fields."""
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, zip_longest
-from operator import itemgetter
-from typing import NamedTuple
 
-from truetrack.contrast.auditor.cues import cue
-from truetrack.contrast.auditor.mentions import Mention
-from truetrack.contrast.auditor.records import field_kind, record
+from truetrack.contrast.auditor.cues import FIELDS, cue
+from truetrack.contrast.auditor.markup import Traced, inserted, joined
 
-_DIVIDERS = [r"\|", r"\t", r"(?<=\S)  +(?=\S)", ";", ","]
-_CELLS = {
-    divider: re.compile(rf'(?:^|{divider}) *("[^"]*"(?= *(?:{divider}|$))|.*?(?={divider}|$))')
-    for divider in _DIVIDERS
-}
-
-
-class _Cell(NamedTuple):
-    text: str
-    start: int
+# A Markdown parser knows only the first of these, and only under a rule of dashes.
+_CELLS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?:^\|)?([^|]*)(?:\||$)",
+        r"([^\t]*)(?:\t|$)",
+        r"([^;]*)(?:;|$)",
+        r' *("[^"]*"|[^,]*)(?:,|$)',
+        r"(\S+(?: \S+)*)",
+    )
+]
+Row = list[Traced]
 
 
-def table_rows(text: str) -> Iterator[Mention]:
-    for divider, block in groupby(_divided_lines(text), key=itemgetter(0)):
-        if divider:
-            rows = [_cells(line, divider) for _, line in block]
-            yield from _by_row(text, rows) or _by_column(text, rows)
+def labelled_rows(lines: list[Traced]) -> Iterator[tuple[Traced, bool]]:
+    """Each line, and whether it is a row. A header stays a line, which leads in to its rows."""
+    header: Row = []
+    drawing = _CELLS[0]
+    rows = [_cells(line, drawing) for line in lines if re.search(r"\w", line.text)]
+    if _lies_on_its_side(rows):
+        header, *songs = map(list, zip(*rows, strict=True))
+        yield from ((_labelled(header, song, first="title"), True) for song in songs)
+        return
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        if not re.search(r"\w", line.text):
+            yield line, False
+        elif header and len(row := _cells(line, drawing)) > 1:
+            yield _labelled(header, row), True
+        elif following and (found := _drawing(line, following)):
+            header, drawing = _cells(line, found), found
+            yield line, False
+        else:
+            header = []
+            yield line, line.text.count("|") > 2 and line.text.endswith("|")
 
 
-def _divided_lines(text: str) -> Iterator[tuple[str, re.Match[str]]]:
-    """Bars and tabs always divide cells. Failing those, what divided the line above still does."""
-    divider = ""
-    for line in re.finditer(r"^.*$", text, re.MULTILINE):
-        if re.search(r"\w", line[0]):  # Rules and empty lines are passed over.
-            likely = (*_DIVIDERS[:2], divider, *_DIVIDERS[2:])
-            divider = next((mark for mark in likely if mark and re.search(mark, line[0])), "")
-            yield divider, line
-
-
-def _cells(line: re.Match[str], divider: str) -> list[_Cell]:
-    indent = len(line[0]) - len(line[0].lstrip().removeprefix("|"))
-    found = _CELLS[divider].finditer(line[0][indent:])
-    return [_Cell(cell[1].strip(), line.start() + indent + cell.start(1)) for cell in found]
-
-
-def _by_row(text: str, rows: list[list[_Cell]]) -> list[Mention]:
-    mentions = []
-    kinds: list[str | None] = []
-    for row in rows:
-        if header := _header(row):
-            kinds = header
-        elif kinds and (mention := _entry(text, kinds, row)):
-            mention.start, mention.end = row[0].start, row[-1].start + len(row[-1].text)
-            mentions.append(mention)
-    return mentions
-
-
-def _by_column(text: str, rows: list[list[_Cell]]) -> list[Mention]:
-    labels, *columns = map(list, zip_longest(*rows, fillvalue=_Cell("", 0)))
-    kinds = _header(labels) if len(rows) < 12 else []
-    return [mention for column in columns if (mention := _entry(text, kinds, column))]
-
-
-def _header(cells: list[_Cell]) -> list[str | None]:
-    if any(re.search(r":|\d\d", cell.text) or len(cell.text) > 30 for cell in cells):
-        return []
-    kinds = [field_kind(cell.text) for cell in cells]
-    if "title" not in kinds and "artist" in kinds[1:] and not kinds[kinds.index("artist") - 1]:
-        label = cells[kinds.index("artist") - 1].text  # Whatever it is called, if not an album.
-        if cue("artist_label").fullmatch(cells[kinds.index("artist")].text.strip("* ")) and not (
-            cue("not_a_song", "other_label").search(label) or label == "#"
+def _drawing(line: Traced, following: Traced) -> re.Pattern[str] | None:
+    """What parts the cells, if the line is a header."""
+    if "|" in line.text and re.fullmatch(r"[|: -]+", following.text):
+        return _CELLS[0]
+    for pattern in _CELLS:
+        names = [cell.text for cell in _cells(line, pattern)]
+        if sum(bool(_field(name)) for name in names if len(name) < 20 and ":" not in name) > max(
+            1, len(names) // 2
         ):
-            kinds[kinds.index("artist") - 1] = "title"
-    return kinds if "title" in kinds and len(set(kinds)) > 1 and kinds.count("title") < 3 else []
+            return pattern
+    return None
 
 
-def _entry(text: str, kinds: list[str | None], cells: list[_Cell]) -> Mention | None:
-    given = {kind: cell for kind, cell in reversed([*zip(kinds, cells, strict=False)]) if kind}
-    fields = {kind: cell.text for kind, cell in given.items()}
-    sums_up = cue("total").search(cells[0].text) and not re.search(r"\w", fields.get("artist", ""))
-    if sums_up or not re.search(r"\w", fields.get("title", "")):
-        return None
-    title = given["title"].start, given["title"].start + len(fields["title"])
-    return record(text, title, title, fields)
+def _cells(line: Traced, pattern: re.Pattern[str]) -> Row:
+    found = (cell for cell in pattern.finditer(line.text) if cell[0])
+    return [line[slice(*cell.span(1))].rewritten(r"\A +|(?<! ) +\Z", "") for cell in found]
+
+
+def _field(name: str) -> str:
+    """ "Song price" is a price, and "Song / Artist" holds a title."""
+    name = re.split("[(/&]", name)[0].strip('*" ')
+    name = "" if re.search(r"\d", name) else name
+    whole = (field for field in FIELDS if cue(field).fullmatch(name))
+    ending = (field for field in FIELDS[1:] if cue(field).search(name))
+    return next(whole, "") or next(ending, "")
+
+
+def _lies_on_its_side(rows: list[Row]) -> bool:
+    return (
+        len({len(row) for row in rows}) == 1
+        and len(rows[0]) > 1
+        and sum(bool(_field(row[0].text)) and len(row[0].text) < 12 for row in rows[1:]) > 1
+        and not any(
+            _field(cell.text) or cue("other_label").fullmatch(cell.text) for cell in rows[0][1:]
+        )
+    )
+
+
+def _labelled(header: Row, row: Row, first: str = "") -> Traced:
+    """As `title: Stay | price: 99 (USD)`: a header's unit follows the value."""
+    fields = [first or _field(header[0].text), *(_field(name.text) for name in header[1:])]
+    pieces = []
+    for name, field, cell in zip(header, fields, row, strict=False):
+        if cell.text:
+            label = field or ("note" if "title" in fields else "")
+            unit = "".join(re.findall(r"\(.*", name.text)) if field == "price" else ""
+            before = inserted(f"{label}: " * bool(label), cell.sources[0])
+            pieces += [before, cell, inserted(f" {unit}| ", cell.sources[-1])]
+    return joined(pieces)

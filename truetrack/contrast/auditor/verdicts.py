@@ -18,6 +18,7 @@ class Claim(BaseModel, frozen=True):
     verdict: Verdict
     reason: str
     span: tuple[int, int] | None = None  # Where the title first stands in the text.
+    repeats: list[tuple[int, int]] = Field(default=[], exclude=True)  # Where it stands again.
     track_id: str | None = None
     reasons: dict[Language, str] = Field(default={}, exclude=True)
 
