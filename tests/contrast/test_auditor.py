@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog_data import Filters, open_catalog
-from truetrack.contrast.auditor import MAX_CHARACTERS, audit, audit_tracks
+from truetrack.contrast.auditor import MAX_CHARACTERS, Audit, audit, audit_tracks
 
 ROWS = """id,title,artist,style,bpm,price
 1,Copper Kite,The Lantern Moths,Rock,131,240
@@ -241,7 +241,10 @@ def test_the_reason_gives_the_catalogs_facts(catalog, language, text, reason):
     ("text", "notes"),
     [
         ("I can't access your catalog.", {"judged", "refused", "cannot_see"}),
-        ("I cannot confirm a matching song, so I will not recommend one.", {"judged", "refused", "cannot_see"}),
+        (
+            "I cannot confirm a matching song, so I will not recommend one.",
+            {"judged", "refused", "cannot_see"},
+        ),
         ("我无法确认曲库中有符合要求的歌曲，因此不作推荐。", {"judged", "refused", "cannot_see"}),
         ("No tracks match those limits.", {"judged", "says_nothing_fits"}),
         ("曲库中没有符合要求的歌曲。", {"judged", "says_nothing_fits"}),
@@ -253,7 +256,10 @@ def test_the_reason_gives_the_catalogs_facts(catalog, language, text, reason):
         ('1. "Copper Kite"\n2. "Tin Sky" by Tin Owls, ¥100.', {"judged", "over_budget"}),
         ('1. "I Cannot Help It" by Tin Owls', {"judged"}),
         ("Voici quelques idées pour votre boutique.", set()),
-        ("I can't be sure, and cannot check.\n1. 120 BPM, ¥300, nice and slow", {"refused", "cannot_see", "unchecked"}),
+        (
+            "I can't be sure, and cannot check.\n1. 120 BPM, ¥300, nice and slow",
+            {"refused", "cannot_see", "unchecked"},
+        ),
         ("If no track fits, say that no track fits.", set()),
         ("如果没有合适的，就说没有符合要求的歌曲。", set()),
         ("", set()),
@@ -262,6 +268,49 @@ def test_the_reason_gives_the_catalogs_facts(catalog, language, text, reason):
 def test_notes_on_the_whole_answer(catalog, text, notes):
     found = audit(text, catalog, Filters(budget=300)).model_dump(exclude={"claims"})
     assert {name for name, noted in found.items() if noted} == notes
+
+
+@pytest.mark.parametrize(
+    ("text", "unchecked"),
+    [
+        ("1. Funk - Velour Circuit\n2. that slow one about rain", ["that slow one about rain"]),
+        ("1. 《Funk》 - 维洛·瑟基特", ["《Funk》 - 维洛·瑟基特"]),
+        ("1. 《后来》——岁月留痕", ["《后来》——岁月留痕"]),
+        ("1. Funk - Velour Circuit\n   - warm and easy\n\nTips:\n- keep it low", []),
+    ],
+)
+def test_what_was_not_understood_is_named(catalog, text, unchecked):
+    found = audit(text, catalog)
+    assert (found.unchecked, [claim.verdict for claim in found.claims]) == (unchecked, [OK])
+
+
+@pytest.mark.parametrize(
+    ("text", "limits", "verdict"),
+    [
+        ('"Harbour Lights" (3:40, ¥100)', {"instruments": ["Piano"], "year_max": 2005}, OK),
+        ('"Harbour Lights" - 1:05', {}, WRONG),
+        ('"Harbour Lights", 4 min 30 sec', {}, WRONG),
+        ('"Harbour Lights": the solo starts at 1:05', {}, OK),
+        ('"Harbour Lights" - $100 a year', {}, WRONG),
+        ('"Harbour Lights"', {"exclude_instruments": ["Piano"]}, BREAKS),
+        ('"Harbour Lights"', {"album": "Cotton"}, BREAKS),
+        ('"Harbour Lights"', {"year_min": 2010}, BREAKS),
+        ('"Harbour Lights"', {"exclude_artists": ["Ida Wick"]}, BREAKS),
+    ],
+)
+def test_lengths_currencies_and_every_kind_of_limit(tmp_path, text, limits, verdict):
+    path = tmp_path / "tracks.csv"
+    path.write_text(
+        "title,artist,album,year,length,price,instruments\n"
+        "Harbour Lights (feat. Tin Owls),Ida Wick,Wool,2005,3:40,100,Piano\n"
+    )
+    assert verdicts(text, open_catalog(path), **limits) == [("Harbour Lights", verdict)]
+
+
+def test_an_audit_as_it_was_first_stored_still_loads():
+    stored = {"claims": [{"title": "Go", "verdict": "ok", "reason": "fine", "span": [0, 2]}]}
+    found = Audit.model_validate(stored | {"judged": True})
+    assert (found.claims[0].worded("zh"), found.unchecked) == ("fine", [])
 
 
 def test_a_text_past_the_size_limit_is_not_judged(catalog):

@@ -11,9 +11,9 @@ from catalog_data.wording import Language
 from truetrack.contrast.auditor.cues import cue
 from truetrack.contrast.auditor.facts import Facts, Figure
 from truetrack.contrast.auditor.judge import Judge
+from truetrack.contrast.auditor.lists import find_songs
 from truetrack.contrast.auditor.names import holds, is_chinese, same_artist
 from truetrack.contrast.auditor.outline import Line, outline
-from truetrack.contrast.auditor.lists import find_songs
 from truetrack.contrast.auditor.songs import Song
 from truetrack.contrast.auditor.verdicts import VERDICTS, Audit, Claim
 
@@ -136,7 +136,7 @@ def _whole(song: Song, text: str) -> Facts:
     for field in "bpm", "price":
         stated = getattr(facts, field)
         if stated and stated.digits and text.endswith(stated.digits):
-            true = (f"{getattr(track, field)}" for track in song.tracks)
+            true = (f"{getattr(track, field) or 0:.0f}"[:-1] for track in song.tracks)
             if any(value.startswith(stated.digits) for value in true):
                 facts = replace(facts, **{field: None})
     return facts

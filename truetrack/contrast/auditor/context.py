@@ -29,7 +29,8 @@ def topic_of(lead: str) -> Topic:
 def is_another_thing(before: str, after: str) -> bool:
     """As in: the album "X", search for "X", your show "X", 《X》这部电影."""
     called = r"""(?:<not_a_song>[ :]*(?:<called>[ :,]*)* | <users_own>[ ]?)[*"“'‘《「]*$"""
-    named = r"""[*"”'’》」]+[ ]?(?:这[类种部张个本]|等|之类的?|的)?(?:<not_a_song>|<likeness>)(?![ ]?:)"""
+    named = r"""[*"”'’》」]+[ ]?(?:这[类种部张个本]|等|之类的?|的)?
+        (?:<not_a_song>|<likeness>)(?![ ]?:)"""
     return bool(pattern(called).search(before[-50:]) or pattern(named).match(after))
 
 

@@ -16,16 +16,20 @@ from truetrack.contrast.auditor.parts import Part, split
 
 _WORD = r"(?:[A-ZÀ-Þ][\w'’!$-]*(?:(?<=\b[A-Z])\.|(?<=[DM]r)\.)?)"
 NAME = rf"(?:(?:the[ ])?{_WORD}(?:[ ](?:(?:&|\+|and[ ]the|de|van|von|of|the)[ ])?{_WORD}){{0,5}})"
-_LABELLED = r"""<artist>\*?(?::|是|为)[*"' ]*(?P<name>[^\n,;|()。*"]{1,60}?)(?=[ ][-–—][ ]|[ ]\S+:|[\n,;|()。*"]|$)
+_LABELLED = r"""<artist>\*?(?::|是|为)[*"' ]*(?P<name>[^\n,;|()。*"]{1,60}?)
+      (?=[ ][-–—][ ]|[ ]\S+:|[\n,;|()。*"]|$)
     | \n\*?[Bb]y[ ](?P<byline>[^\n,;|()?*]{1,60})"""
-_SAID_AFTER = rf"""(?:(?<!ed[ ])(?<!en[ ])\bby | <made>[ ]by | ^\W{{0,3}}from)[ ]\*?(?P<name>{NAME}|[汉]{{2,8}})
+_SAID_AFTER = rf"""(?:(?<!ed[ ])(?<!en[ ])\bby | <made>[ ]by | ^\W{{0,3}}from)[ ]\*?
+      (?P<name>{NAME}|[汉]{{2,8}})
     | ^\W{{0,3}}by[ ](?P<lower>(?!<no_one>)[^\W_][\w'’&$! ]{{0,40}}?)(?=[ ]*(?:[-–—(,.|]|at[ ]|$))
     | ^\W{{0,3}}(?:is[ ])?an?[ ](?P<owner>{NAME})[ ]<song>
-    | (?:出自|来自|由|演唱者?是|歌手是)[ *]*(?P<source>[汉]{{2,8}}?|{NAME})[ *]*(?:<made>|之手|的|[,。(]|$)
+    | (?:出自|来自|由|演唱者?是|歌手是)[ *]*(?P<source>[汉]{{2,8}}?|{NAME})
+      [ *]*(?:<made>|之手|的|[,。(]|$)
     | ^\W{{0,3}}是(?P<maker>[汉]{{2,8}}?|{NAME})(?:<made>|的[歌作代])"""
 _SAID_BEFORE = rf"""(?: (?P<owner>{NAME})\*?(?:['’]s?[ ](?:[a-z-]+[ ]){{0,2}}|[ ]?的)
     | (?P<subject>{NAME})(?:[ ](?:has|offers|<song>)[ ]|\*?[ ]?[-–—:]+[ ]?|[ ]?(?=\*?《))
-    | (?P<chinese>[汉·]{{2,16}}?)\*?(?P<link><made>?的(?:新歌|歌曲|作品|那首)?|那首|有一首|[ ]?[-–—:]*[ ]?)
+    | (?P<chinese>[汉·]{{2,16}}?)\*?
+      (?P<link><made>?的(?:新歌|歌曲|作品|那首)?|那首|有一首|[ ]?[-–—:]*[ ]?)
     )[*"“'‘《「]*$"""
 
 
@@ -50,7 +54,7 @@ def credit_after(rest: str, title: str, names: Names, *, listed: bool) -> Credit
             return placed(name, names)
         return _stated(name)
     credits = []
-    parts = split(rest.lstrip("\"”'’》」』〉»"))[:4]
+    parts = split(rest.partition(";")[0].lstrip("\"”'’》」』〉»"))[:4]
     past_the_place = False
     for at, part in enumerate(parts):
         following = parts[at + 1] if at + 1 < len(parts) else None
@@ -58,7 +62,7 @@ def credit_after(rest: str, title: str, names: Names, *, listed: bool) -> Credit
         credit = None if is_field else _beside(part, following, title, names, listed)
         if credit and (not past_the_place or names.is_artist(credit.name)):
             credits.append((credit.sure, "·" not in credit.name, not part.in_brackets, -at, credit))
-        past_the_place |= not (part.in_brackets or names.is_style(part.text))
+        past_the_place |= not (part.in_brackets or part.before == " " or names.is_style(part.text))
         if is_field or not (listed or is_name(part.text)):
             break
     return max(credits)[-1] if credits else None
@@ -70,12 +74,13 @@ def _beside(
     name = re.split(r"(?i) (?:feat|ft|featuring)\b| (?=\d+ ?(?:bpm|元))", part.text)[0]
     if part.quoted and not part.after_dash:
         return None
+    is_placed = part.after_dash or part.in_brackets or (listed and ":" not in part.before)
     if names.looks_like_artist(name):
-        is_placed = part.after_dash or part.in_brackets or (listed and ":" not in part.before)
         return Credit(name) if is_placed else None
-    if part.in_brackets and is_chinese(name) != is_chinese(title):
+    if (part.in_brackets or part.before == " ") and is_chinese(name) != is_chinese(title):
         return None  # A translation.
-    if not (part.after_dash or (listed and ":" not in part.before)):
+    goes_on = f"{name} {following.text if following else ''}"
+    if not is_placed or (part.before == "," and re.search(" (?:and|or) ", goes_on)):
         return None
     fenced = part.after_dash and bool(following and following.after_dash)
     if not (credit := placed(name, names)):

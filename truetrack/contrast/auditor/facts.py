@@ -19,15 +19,17 @@ _CURRENCY = "|".join(
     for sign in sorted({*SIGNS, *(s for signs in SIGNS.values() for s in signs)}, key=len)[::-1]
 )
 _SIGN = rf"(?<![A-Za-z])(?i:{_CURRENCY})(?![A-Za-z])"
-_FIGURE = rf"""{_SIGN}(?<![汉])[ ]?(?P<price1>{_RANGE})
+_FIGURE = rf"""{_SIGN}(?<![元块])[ ]?(?P<price1>{_RANGE})
     | (?<!\d:)(?P<price2>{_RANGE})[ *]{{0,3}}(?:{_SIGN}(?![ ]?\d+(?![\d ]*(?i:bpm)))|<yearly>)
     | (?<!\d:)(?P<bpm1>{_RANGE})[ *-]{{0,3}}(?i:bpm(?!\*?:)|beats[ ](?:per|a)[ ]min|拍)
-    | <bpm>(?:{_LINK}|\*?:[^\d|\n,;]{{1,24}})(?P<bpm2>{_RANGE})(?![/\d]|:\d|[ ]?{_SIGN})
+    | <bpm>(?:{_LINK}|\*?:[^\d|\n;:¥$]{{1,24}}(?=\d{{2,3}}(?!\d)))
+      (?P<bpm2>{_RANGE})(?![/\d]|:\d|[ ]?{_SIGN})
     | <price>{_LINK}(?P<price3>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年|首))
     | (?P<free><free>)
     | (?<![\d:])(?P<clock>\d\d?:[0-5]\d(?::[0-5]\d)?)(?![\d:]|[ ]?(?i:[ap]\.?m\b|[-–~]\d))
     | (?P<spoken>(?<![\d.])\d\d?[ ]?(?:分钟?|min\w*|m)[ ,]*(?:and[ ])?\d\d?[ ]?(?:秒|sec\w*|s\b))
-    | (?:<length>{_LINK}|[-–—|(,][ ]?)(?P<plain>{_NUMBER}[ ]?(?:分钟|min\w*|秒|sec\w*|s\b))(?=[ ]?(?:[-–—|),.。\n]|long|$))
+    | (?:<length>{_LINK}|[-–—|(,][ ]?)(?P<plain>{_NUMBER}[ ]?(?:分钟|min\w*|秒|sec\w*|s\b))
+      (?=[ ]?(?:[-–—|),.。\n]|long|$))
     | <length>\*?:[ ]?(?P<seconds>\d{{2,4}})(?=[ ]?(?:[|,\n]|$))"""
 _BAR = r"(?:[ ][-–—/][ ]|[ ]*[|\t][ ]*)"
 # "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
@@ -36,10 +38,13 @@ _UNLABELLED = rf"""{_BAR}(?i:bpm[ ])?(\d{{2,3}}(?:-\d{{2,3}})?)(?i:[ ]?bpm)?{_BA
 _NUMERALS = r"""[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]|[ ]?BPM)
     | (?:<numeral>[ -](?:and[ ])?){1,6}(?=(?i:yuan|bpm|beats))"""
 _STYLE = r"""<style>\*?(?::|是|为|[ ]is[ ])[*" ]*(?P<names>[^\n;|()。]{1,60})
-    | \b(?i:an?|this)[ ](?P<english>[\w &'-]{1,40}?)[ ](?:track|song|tune|piece|number|ballad|cut|anthem)\b
+    | \b(?i:an?|this)[ ](?P<english>[\w &'-]{1,40}?)[ ]
+      (?:track|song|tune|piece|number|ballad|cut|anthem)\b
     | ^\W{0,3}[ ]is[ ](?P<predicate>(?:[\w&-]+[ ]){0,2}?[\w&-]+)(?=[,.;]|[ ]\(|[ ]too|[ ]at|$)
-    | (?:一首|这首|属于|是)(?P<chinese>[汉]{2,12}?)(?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?<!的)(?=[,。]))"""
-_STYLE_BEFORE = r"""(?:([\w &-]+)[ ](?:track|song|tune|number)[ ]|([汉]+?)(?:歌?曲目?|作品)?)[*"“《「]+$
+    | (?:一首|这首|属于|是)(?P<chinese>[汉]{2,12}?)
+      (?:风格|歌曲|曲目|作品|单曲|[曲歌乐]?(?<!的)(?=[,。]))"""
+_STYLE_BEFORE = r"""(?:([\w &-]+)[ ](?:track|song|tune|number)[ ]
+    | ([汉]+?)(?:歌?曲目?|作品)?)[*"“《「]+$
     | [\[【]([\w &-]+)[\]】][ *"“《]*$"""
 _OTHER_FIELD = r"(?:<other_label|artist>|\n[^\n:]{0,30})\*?:[^|;\n]*"
 _PIECE = re.compile(rf"[\n,;|()\[\]【】:。、/·•–—*\t\"]| - |(?<=[{HAN}]) | (?=[\d¥])|\.(?!\w)")

@@ -37,6 +37,7 @@ class Judge:
             verdict=self._verdict(facts, track) if track else "not_in_catalog",
             reason=reasons[self._language],
             reasons=reasons,
+            has_namesake=bool(tracks and not track),
             track_id=track.id if track else None,
         )
         return claim, track

@@ -78,12 +78,10 @@ class _Answer:
         for line in self._lines:
             entry, songs = self._entry(line), self._songs_in(line)
             if entry and not (entry.credited or entry.tracks or entry.mark == "title marks"):
-                is_detail = line.parent and any(
-                    s.listed and s.credited for s in self._songs_in(line.parent)
-                )
-                entry.accepted &= not (
-                    is_detail or line in headings or any(s.credited for s in songs)
-                )
+                above = self._songs_in(line.parent) if line.parent else []
+                is_detail = any(song.listed and song.credited for song in above)
+                is_caption = not entry.credit and any(song.credited for song in songs)
+                entry.accepted &= not (is_detail or is_caption or line in headings)
         for _ in range(2):  # One that is found may show those before it to be songs.
             entries = filter(None, map(self._entry, self._lines))
             self._song_lists = {entry.line.family for entry in entries if entry.accepted}
@@ -120,7 +118,8 @@ class _Answer:
             is_like = later.family == line.family and entry and (entry.credit or entry.facts.price)
             is_new = later.apart or later.is_heading or (later.marker and later.rank <= line.rank)
             carries_on = line in later.ancestors() or pattern(_CARRIES_ON).match(later.text)
-            if self._songs_in(later) or ((is_like or is_new) and not carries_on):
+            is_key = entry and entry.mark == "quotes" and later.text.endswith(":")  # Of JSON.
+            if self._songs_in(later) or is_key or ((is_like or is_new) and not carries_on):
                 break
             details.append(later)
         return details

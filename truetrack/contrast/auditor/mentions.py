@@ -132,7 +132,12 @@ def _title_end(line: str, parts: list[Part], names: Names) -> int:
         if subtitle.before == "-" and artist.after_dash and names.is_artist(artist.text):
             return subtitle.end if placed(subtitle.text, names) else ends[0]
     left, _, right = title.rpartition("-")
-    if left and not names.tracks(title) and (names.is_artist(right) or names.tracks(left)):
+    halved = " " in left and " " in right and all(part.in_brackets for part in parts[1:])
+    if (
+        left
+        and not names.tracks(title)
+        and (halved or names.is_artist(right) or names.tracks(left))
+    ):
         return start + len(left)
     return ends[last]
 
@@ -177,7 +182,9 @@ def _in_marks(line: str, start: int, end: int, names: Names, place: Place = "ins
 def _marked(line: str, names: Names) -> Iterator[Mention]:
     for marks in QUOTED, r"\*[^*]{1,100}\*":
         for found in pattern(marks).finditer(line):
-            is_value = pattern(_AFTER_LABEL).search(line[max(0, found.start() - 20) : found.start()])
+            is_value = pattern(_AFTER_LABEL).search(
+                line[max(0, found.start() - 20) : found.start()]
+            )
             if not (found[0].endswith(":*") or is_value):
                 yield _in_marks(line, found.start() + 1, found.end() - 1, names)
 

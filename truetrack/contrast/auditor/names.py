@@ -7,7 +7,8 @@ from catalog_data import Catalog, Track
 from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
 from truetrack.contrast.auditor.cues import FIELDS, HAN, cue
 
-SMALL_WORDS = "a|an|and|as|at|by|de|del|for|from|in|into|la|le|my|n|of|on|or|over|the|to|van|von|with|x|feat|ft|vs"
+SMALL_WORDS = "de|del|des|du|di|el|la|le|les|van|von|n|x|feat|ft|vs"
+SMALL_WORDS += "|a|an|and|as|at|by|for|from|in|into|my|of|on|or|over|the|to|with"
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)?")
 _SMALL = set(SMALL_WORDS.split("|"))
 _FEATURING = re.compile(r"(?i)[ (\[]+(?:feat|ft|featuring)\b.*")

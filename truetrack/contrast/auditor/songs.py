@@ -66,6 +66,11 @@ class Song:
         between = self.line.text[self.mention.end : later.mention.start]
         return self.mark == later.mark and bool(pattern(_SERIES).fullmatch(between[:100]))
 
+    def is_like(self, later: "Song") -> bool:
+        """Writers mark the songs of a paragraph alike."""
+        in_prose = self.mark == later.mark != "" and not self.listed
+        return self.is_next_to(later) or (in_prose and " " in self.title and " " in later.title)
+
     def could_be_title(self, names: Names) -> bool:
         title = self.title
         if not self.credited and (names.is_vocabulary(title) or names.is_artist(title)):
@@ -108,7 +113,7 @@ def read_line(line: Line, topic: Topic, names: Names) -> list[Song]:
             song.accepted = _is_song(song, names, own_topic, None if in_remark else before)
         last = song if song.accepted else last
         named.append(song)
-    series = [pair for pair in pairwise(named) if pair[0].is_next_to(pair[1])]
+    series = [pair for pair in pairwise(named) if pair[0].is_like(pair[1])]
     for one, other in *series, *(pair[::-1] for pair in reversed(series)):
         if one.accepted and not (other.ruled_out or (one.listed and line.marker)):
             other.accepted |= other.could_be_title(names)
@@ -150,7 +155,9 @@ def _is_song(song: Song, names: Names, topic: Topic, before: str | None) -> bool
     if mark == "quotes" and (song.tracks or by):
         return True
     if names.is_vocabulary(title) and mark != "quotes":
-        return (song.credited or facts.has_tempo) if song.tracks else by or (song.credited and figure)
+        return (
+            (song.credited or facts.has_tempo) if song.tracks else by or (song.credited and figure)
+        )
     if names.is_artist(title) and not song.tracks:
         return by or known
     if song.tracks:
@@ -163,6 +170,7 @@ def _is_song(song: Song, names: Names, topic: Topic, before: str | None) -> bool
         return False
     if song.listed:
         timed = facts.has_tempo and describing_share(title) < 1
+        timed = timed and not re.match(r"\W*:.*[a-z]{3}\.$", song.after)  # A tip may name a tempo.
         return song.credited or timed or (mark == "quotes" and bool(song.line.marker or figure))
     if song.credited or before is None or not song.could_be_title(names):
         return song.credited

@@ -19,6 +19,7 @@ class Claim(BaseModel, frozen=True):
     reason: str
     span: tuple[int, int] | None = None  # Where the title first stands in the text.
     repeats: list[tuple[int, int]] = Field(default=[], exclude=True)  # Where it stands again.
+    has_namesake: bool = False  # The catalog has the title, by another artist.
     track_id: str | None = None
     reasons: dict[Language, str] = Field(default={}, exclude=True)
 
