@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.test_embedded import gguf  # noqa: F401
 from tests.web.driving import ask, open_tab
 from truetrack.contrast.arms import ARMS
 from truetrack.web.tabs.present import STEPS
@@ -13,7 +12,7 @@ SLOW = 180_000  # Milliseconds, for a model on two busy cores.
 
 
 @pytest.fixture
-def page(site, gguf):  # noqa: F811
+def page(site, gguf):
     return site.start(base_url=None, model=str(gguf)).visitor()
 
 
