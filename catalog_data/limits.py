@@ -316,10 +316,10 @@ class Excluding(Names):
 
     excludes = True
 
-    def sql(self, value: list[str], index: NameIndex) -> str:
+    def sql(self, value: Any, index: NameIndex) -> str:
         return f"NOT {super().sql(value, index)}"
 
-    def meets(self, track: Track, value: list[str], index: NameIndex | None) -> bool:
+    def meets(self, track: Track, value: Any, index: NameIndex | None) -> bool:
         return not super().meets(track, value, index)
 
 

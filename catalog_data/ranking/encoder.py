@@ -73,10 +73,10 @@ class Encoder:
 
     def _fetch(self, name: str) -> Path:
         """Once the file is cached, the network is never touched."""
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        import huggingface_hub as hub
         from tqdm import tqdm
 
-        if isinstance(cached := try_to_load_from_cache(MODEL, name), str):
+        if isinstance(cached := hub.try_to_load_from_cache(MODEL, name), str):
             return Path(cached)
         encoder = self
 
@@ -90,8 +90,10 @@ class Encoder:
                     encoder.fraction = self.n / self.total
                     encoder.progress(int(self.n), int(self.total))
 
+        # Offline, this fails at once, where a download would go on trying for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, name))
         self._state = "downloading"
-        return Path(hf_hub_download(MODEL, name, tqdm_class=Reporter))
+        return Path(hub.hf_hub_download(MODEL, name, tqdm_class=Reporter))
 
 
 ENCODER = Encoder()

@@ -22,7 +22,7 @@ _WEAK = 0.35
 _MISFIT_STEPS = 20
 _RANKED = 500
 _MOST_REASONS = 4
-_SLIGHT = 0.1
+_SLIGHT, _AMPLE = 0.1, 0.5
 _WORD_INTEREST = 2.5
 """A word tells a reader more than a tag of the same worth does: "heist" than "Soundtrack"."""
 
@@ -76,7 +76,7 @@ class Fit:
         if not self.is_understood:
             return []
         reasons = sorted(self._reasons(track), key=lambda reason: -reason[1])
-        floor = max(reasons[0][1] / 3, _SLIGHT) if reasons else 0
+        floor = np.clip(reasons[0][1] / 3, _SLIGHT, _AMPLE) if reasons else 0
         distinct: dict[Phrase, str] = {}
         for value, gain in reasons:
             if gain > floor:
