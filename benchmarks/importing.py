@@ -27,6 +27,7 @@ def write_tracks(path: Path, tracks: int) -> None:
 
     styles = [term.zh for term in STYLES.terms[::6]]
     duckdb.execute(f"""
+        SET enable_progress_bar = false;
         COPY (
             SELECT 'T' || i AS 编号, {pick(WORDS, "a")} || {pick(WORDS, "b")} || i AS 歌名,
                 {pick(WORDS, "c")} || '乐队' || i % 9973 AS 歌手,
@@ -42,6 +43,7 @@ def write_tracks(path: Path, tracks: int) -> None:
 
 def copy_plainly(path: Path) -> None:
     with duckdb.connect(path.with_suffix(".duckdb")) as database:
+        database.execute("SET enable_progress_bar = false")
         database.execute(f"CREATE TABLE tracks AS FROM read_csv('{path}', all_varchar = true)")
 
 

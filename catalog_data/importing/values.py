@@ -164,7 +164,7 @@ class Converter:
         digits = rf"replace(regexp_replace({field}, '[, ](\d{{3}})', '\1', 'g'), ',', '.')"
         typical = self._work.value(
             f"SELECT median(length) FROM (SELECT try_cast({digits} AS DOUBLE) AS length"
-            " FROM cells WHERE length > 0 LIMIT 10000)"
+            f" FROM cells WHERE NOT contains({field}, ':') AND length > 0 LIMIT 10000)"
         )
         if typical is None or 12 <= typical <= 10_000:
             return 1
