@@ -164,16 +164,34 @@ def test_what_is_not_put_forward_is_no_claim(catalog, text):
     assert verdicts(text, catalog) == []
 
 
-_, *ANSWERS = Path(__file__).with_name("auditor_answers.txt").read_text("utf-8").split("\n== ")
 MARK = re.compile("⟦(.)(.+?)⟧")
 
 
-@pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: answer.partition("\n")[0])
-def test_a_whole_answer_gets_the_verdicts_marked_in_it(catalog, answer):
+def each_answer_of(name):
+    _, *answers = Path(__file__).with_name(name).read_text("utf-8").split("\n== ")
+    return pytest.mark.parametrize("answer", answers, ids=lambda text: text.partition("\n")[0])
+
+
+def assert_marked_verdicts(answer, catalog):
     marked = answer.partition("\n")[2]
     signs = {"+": OK, "!": WRONG, "?": ABSENT}
     expected = [(title, signs[sign]) for sign, title in MARK.findall(marked)]
     assert verdicts(MARK.sub(r"\2", marked), catalog) == expected
+
+
+@each_answer_of("auditor_answers.txt")
+def test_a_whole_answer_gets_the_verdicts_marked_in_it(catalog, answer):
+    assert_marked_verdicts(answer, catalog)
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return open_catalog()
+
+
+@each_answer_of("chatbot_answers.txt")
+def test_a_chatbots_answer_gets_the_verdicts_marked_in_it(bundled, answer):
+    assert_marked_verdicts(answer, bundled)
 
 
 def test_a_song_offered_in_place_of_a_missing_one_is_a_claim(catalog):
@@ -275,6 +293,7 @@ def test_notes_on_the_whole_answer(catalog, text, notes):
     [
         ("1. Funk - Velour Circuit\n2. that slow one about rain", ["that slow one about rain"]),
         ("1. 《Funk》 - 维洛·瑟基特", ["《Funk》 - 维洛·瑟基特"]),
+        ("先放 Copper Kite，再接 Long Rain。", ["先放 Copper Kite，再接 Long Rain。"]),
         ("1. 《后来》——岁月留痕", ["《后来》——岁月留痕"]),
         ("1. Funk - Velour Circuit\n   - warm and easy\n\nTips:\n- keep it low", []),
     ],

@@ -82,7 +82,8 @@ def _beside(
     goes_on = f"{name} {following.text if following else ''}"
     if not is_placed or (part.before == "," and re.search(" (?:and|or) ", goes_on)):
         return None
-    fenced = part.after_dash and bool(following and following.after_dash)
+    same_script = is_chinese(name) == is_chinese(title)
+    fenced = same_script and part.after_dash and bool(following and following.after_dash)
     if not (credit := placed(name, names)):
         return None
     if is_chinese(name) and not fenced and following and "," in following.before:

@@ -8,7 +8,7 @@ from truetrack.contrast.auditor.context import topic_of
 from truetrack.contrast.auditor.credits import Credit, labelled_credit, placed
 from truetrack.contrast.auditor.cues import cue, pattern
 from truetrack.contrast.auditor.facts import read_facts, shared_out
-from truetrack.contrast.auditor.names import Names, is_label
+from truetrack.contrast.auditor.names import Names, describing_share, is_label
 from truetrack.contrast.auditor.outline import Line
 from truetrack.contrast.auditor.parts import split
 from truetrack.contrast.auditor.songs import Song, read_line
@@ -77,7 +77,8 @@ class _Answer:
         headings = {up for line in self._lines if self._songs_in(line) for up in line.ancestors()}
         for line in self._lines:
             entry, songs = self._entry(line), self._songs_in(line)
-            if entry and not (entry.credited or entry.tracks or entry.mark == "title marks"):
+            is_track = entry and entry.tracks and line not in headings
+            if entry and not (entry.credited or is_track or entry.mark == "title marks"):
                 above = self._songs_in(line.parent) if line.parent else []
                 is_detail = any(song.listed and song.credited for song in above)
                 is_caption = not entry.credit and any(song.credited for song in songs)
@@ -193,6 +194,12 @@ class _Answer:
                 heading = "".join(part.text for part in split(song.line.parent.text)[:1])
                 song.credit = Credit(heading) if self._names.is_artist(heading) else None
 
+    def _stands_out(self, name: Song) -> bool:
+        """Capitalised in quotes, or in a sentence that names songs."""
+        among_songs = " " in name.title and self._songs_in(name.line) and not name.line.marker
+        is_marked = name.mark == "quotes" or (among_songs and not describing_share(name.title))
+        return bool(is_marked and name.title.istitle())
+
     def _is_unread(self, line: Line) -> bool:
         """It looks as if it held a song that was not found."""
         named, entry, parts = self._named[line], self._entry(line), split(line.text)
@@ -203,7 +210,7 @@ class _Answer:
         doubtful = [
             s for s in named if not (s.accepted or s.ruled_out) and s.could_be_title(self._names)
         ]
-        if any(song.mark == "quotes" and song.title.istitle() for song in doubtful):
+        if any(self._stands_out(song) for song in doubtful):
             return True
         if not line.marker or line in self._announces or line.text.endswith("?"):
             return False

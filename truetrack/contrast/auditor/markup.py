@@ -83,6 +83,7 @@ _REWRITES: list[tuple[str, Rewrite]] = [
     (r"[\r\0\u200b-\u200d\ufe0f\ufeff]|~~[^~\n]{1,200}~~|^ *```.*|\\(?=[*_.#\[\]-])", ""),
     (r"[①-⑳]", lambda found: f"({unicodedata.digit(found[0], 10)}) "),
     (r"\u3000", "\t"),
+    (r"・", "·"),
     (r"[\xa0\u2000-\u200a\u202f\uff01-\uffe6]", lambda c: unicodedata.normalize("NFKC", c[0])),
     (r"\[(?=[^\[\]\n]{1,200}\]\(http)|\]\(http[^\s)]{0,500}\)|https?://[!-'*-~]+", ""),
     (r"(?<=[^\s>-]) ?\[(?:citation:|\^)?\d{1,2}\]|(?<=- )\[[ xX]\] ", ""),

@@ -64,6 +64,7 @@ def _opening(line: str, names: Names) -> Iterator[Mention]:
     # As in "Try *Stay*" and "周杰伦的晴天": the line opens with a sentence.
     runs_on = rest and not first.before and rest[0].before in ("*", "" if rest[0].quoted else "*")
     runs_on = runs_on or pattern(r"<opener>[ ].{0,80}[ ](?:by|from)[ ].*[.!]$").match(line)
+    runs_on = runs_on or (line.endswith("。") and pattern(r"[汉]+[ ]?[A-Z]").match(title))
     owned = "的" in title and names.looks_like_artist(title.partition("的")[0])
     if first.quoted or (not runs_on and (names.tracks(title) or (is_name(title) and not owned))):
         yield entry
@@ -130,7 +131,8 @@ def _title_end(line: str, parts: list[Part], names: Names) -> int:
     if parts[2:] and not (last or names.tracks(title) or names.is_artist(title)):
         subtitle, artist = parts[1:3]  # "Northline - Day Shift – Gantry Nine"
         if subtitle.before == "-" and artist.after_dash and names.is_artist(artist.text):
-            return subtitle.end if placed(subtitle.text, names) else ends[0]
+            is_name_too = placed(subtitle.text, names) or cue("version").search(subtitle.text)
+            return subtitle.end if is_name_too else ends[0]
     left, _, right = title.rpartition("-")
     halved = " " in left and " " in right and all(part.in_brackets for part in parts[1:])
     if (
