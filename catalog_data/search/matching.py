@@ -110,11 +110,11 @@ INEXACT = 1000
 """What each step away from the very name that was asked for adds to a misfit."""
 
 # Versions of one tune suit a description alike, and would fill a list: "Rag - Slow", "Rag (Fast)",
-# "Rag No. 2". Each one after the best gives way.
+# "Rag No. 2". The second gives way a little, and any more give way a lot.
 _VERSION = r"( [-–:] | ?[(\[（]| (no\.? ?|part |v)?([0-9]+|[ivx]{1,3}|one|two|three|four)\b).*"
-_REPEATED_TUNE = f"""4 * least(3, row_number() OVER (
+_REPEATED_TUNE = f"""[0, 1, 8][least(3, row_number() OVER (
     PARTITION BY artist_hash, regexp_replace(lower(title), '{_VERSION}', '') ORDER BY unsuited, line
-) - 1)"""
+))]"""
 
 
 def _inexactness(limits: Limits) -> str:
