@@ -237,7 +237,7 @@ def test_the_model_adds_to_the_shortlist_only_once_confirmed(site, button, added
     expect(page.locator("[data-panel=shortlist]")).to_have_text("Shortlist")
     page.get_by_role("button", name=button).click()
 
-    expect(page.locator("#aside")).to_be_hidden()
+    expect(page.locator("#aside button")).to_have_count(0)
     open_panel(page, "shortlist")
     expect(titles(page, "#shortlist")).to_have_text(found(site)[:added])
 
