@@ -114,6 +114,12 @@ def test_a_call_that_is_sent_again_is_done_once_and_still_gives_its_download(cli
     assert "download" not in visitor.act("wait")
 
 
+def test_the_page_and_its_drawings_are_compressed(client):
+    responses = client.get("/"), client.post("/visit", json={"do": "open"})
+
+    assert [response.headers["Content-Encoding"] for response in responses] == ["gzip"] * 2
+
+
 def test_a_token_is_made_by_the_server_alone(client):
     assert Visitor(client, token="chosen").token != "chosen"
     assert client.post("/visit", json={"do": "wait", "token": "chosen"}).json() == {"gone": True}

@@ -181,18 +181,19 @@ def test_after_a_restart_the_limits_are_back_and_the_next_request_follows_them_u
 def test_a_presentation_keeps_its_step_through_a_reload_and_a_restart(site):
     page = site.start(every_arm()).visitor()
     open_tab(page, "present")
-    step = page.locator("#tab-present [aria-current=step]")
+    step = page.locator("#tab-present li:has([aria-current=step])")
+    third = page.locator("#tab-present li:nth-child(3) > [aria-current=step]")
     for _ in range(3):
         page.keyboard.press("PageDown")
         step.wait_for()
-    expect(step).to_contain_text(cite := "Cite a source")
+    expect(third).to_be_visible()
 
     page.reload()
-    expect(step).to_contain_text(cite)
+    expect(third).to_be_visible()
     site.start(every_arm())
     page.reload()
 
-    expect(step).to_contain_text(cite)
+    expect(third).to_be_visible()
 
 
 def test_after_a_restart_nothing_is_answered_until_the_lost_upload_is_dealt_with(site):

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 
 import gradio as gr
+from starlette.middleware.gzip import GZipMiddleware
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog_data import open_catalog
@@ -74,6 +75,7 @@ def launched(routes: Routes, settings: Settings) -> Iterator[str]:
     on_space = "SPACE_ID" in os.environ
     host = settings.host or os.environ.get("GRADIO_SERVER_NAME", LOOPBACK[0])
     server.add_middleware(Gate, public=on_space or host not in LOOPBACK)
+    server.add_middleware(GZipMiddleware, compresslevel=3)  # Gradio compresses only its own files.
     if on_space:
         server.add_middleware(ProxyHeadersMiddleware, SPACE_PROXIES)
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # `gr.Server` has no argument for it.
