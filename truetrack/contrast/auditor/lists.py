@@ -39,7 +39,7 @@ class _Answer:
         }
         self._named = {line: read_line(line, self._topic[line], names) for line in lines}
         self._details: set[Line] = set()
-        self._song_lists: set[object] = set()
+        self._song_lists: dict[object, set[str]] = {}  # With the marks of their titles.
         for at in range(len(lines) - 1):
             self._take_byline(*lines[at : at + 3])
         self._settle_entries()
@@ -84,8 +84,9 @@ class _Answer:
                 is_caption = not entry.credit and any(song.credited for song in songs)
                 entry.accepted &= not (is_detail or is_caption or line in headings)
         for _ in range(2):  # One that is found may show those before it to be songs.
-            entries = filter(None, map(self._entry, self._lines))
-            self._song_lists = {entry.line.family for entry in entries if entry.accepted}
+            for entry in map(self._entry, self._lines):
+                if entry and entry.accepted:
+                    self._song_lists.setdefault(entry.line.family, set()).add(entry.mark)
             self._details.clear()
             for at, line in enumerate(self._lines):
                 entry = self._entry(line)
@@ -99,14 +100,16 @@ class _Answer:
         line = entry.line
         said = "\n".join(detail.text for detail in details)
         entry.credit = labelled_credit(said) or entry.credit
-        if not entry.could_be_title(self._names):
+        leads_in = re.search(r"\w.*:$", entry.after)
+        if leads_in or not entry.could_be_title(self._names):
             return False
         if labelled_credit(said) or read_facts(said, self._names.is_style).has_tempo:
             return self._topic[line] != "other" or entry.credited
-        supported = bool(entry.credit or entry.facts.bpm or entry.facts.price)
-        explained = re.match(r"\W*:", entry.after)  # As a tip is.
+        supported = bool(entry.credit or entry.facts.has_tempo or entry.facts.price)
+        explained = re.match(r"\W*:|.{12,}[.。]$", entry.after)  # As a tip is.
         if line.family in self._song_lists:
-            return supported or bool(line.marker and not (line.is_heading and not details))
+            is_alike = entry.mark in self._song_lists[line.family] or not entry.after.endswith("。")
+            return supported or bool(line.marker and is_alike and (details or not line.is_heading))
         announced = line.parent and self._announces[line.parent] == "songs"
         return bool(
             announced and line.marker and not line.is_heading and (supported or not explained)
@@ -220,6 +223,6 @@ class _Answer:
             return False
         in_song_list = line.family in self._song_lists
         announced = line.parent and self._announces[line.parent] == "songs"
-        alone = entry in doubtful and len(parts) == 1
+        alone = entry and entry in doubtful and (len(parts) == 1 or entry.credit)
         has_tempo = read_facts(line.text, self._names.is_style).has_tempo
         return bool(has_tempo or (not line.is_heading and (in_song_list or announced or alone)))

@@ -17,7 +17,7 @@ _MARKS = (
     dict.fromkeys("《〈", "title marks") | dict.fromkeys("\"“'‘「『«", "quotes") | {"*": "emphasis"}
 )
 _CLOSING = r"""[*"”'’》」』»,]*"""
-_ENTRY_GOES_ON = rf"""{_CLOSING}[ ]*(?:[-–—|(:/·\t,@→]|\.{{4}}|by[ ]|$) | (?<=[汉])[ ]
+_ENTRY_GOES_ON = rf"""{_CLOSING}[ ]*(?:[-–—|(:/·\t,@→]|\.{{4}}|by[ ]|$) | [ ][汉]{2, 10}$
     | [》」*]+[ ]?[汉A-Z][^,。]{{1,20}}(?:[,|]|$)"""
 _SERIES = r"""(?:[\s,;、/*"“”'‘’《》「」] | <and> | \([^()]{1,40}\))*"""
 _NEXT_TITLE = (
@@ -136,10 +136,13 @@ def _is_ruled_out(song: Song, topic: Topic, before: str, after: str) -> bool:
         return True
     if not song.tracks and (topic == "albums" or cue("never_a_title").fullmatch(song.title)):
         return True
-    if song.listed and (song.line.marker or song.mention.place == "field"):
+    if song.mention.place == "field":
         return False
-    is_other = is_another_thing(before, after) and not (song.tracks and song.credited)
-    return is_other or is_set_aside(before, after)
+    in_list = song.listed and song.line.marker
+    is_other = is_another_thing(before, "" if in_list else after)
+    return (is_other and not (song.credited and (song.tracks or in_list))) or (
+        not in_list and is_set_aside(before, after)
+    )
 
 
 def _is_song(song: Song, names: Names, topic: Topic, before: str | None) -> bool:
