@@ -132,13 +132,13 @@ def _claim(song: tuple[str | None, list[Song]], text: str, judge: Judge) -> tupl
 
 def _whole(song: Song, text: str) -> Facts:
     """Its facts, less a number in which the answer may have been cut off."""
-    facts = song.facts
+    facts = replace(song.facts)
     for field in "bpm", "price":
         stated = getattr(facts, field)
         if stated and stated.digits and text.endswith(stated.digits):
             true = (f"{getattr(track, field) or 0:.0f}"[:-1] for track in song.tracks)
             if any(value.startswith(stated.digits) for value in true):
-                facts = replace(facts, **{field: None})
+                setattr(facts, field, None)
     return facts
 
 

@@ -61,9 +61,10 @@ class _Answer:
         if not byline or byline.credited or byline.tracks or below.marker or below.apart:
             return
         if re.search(r"\w", byline.after):
-            fits = byline.facts.bpm and (entry.tracks or line.marker or entry.mark == "title marks")
+            is_title = entry.tracks or line.marker or entry.mark == "title marks"
+            fits = bool(byline.facts.bpm and is_title)
         else:
-            fits = third and pattern(r"\W*(?:\d+[ ]?BPM|<bpm>)").match(third.text)
+            fits = bool(third and pattern(r"\W*(?:\d+[ ]?BPM|<bpm>)").match(third.text))
         is_artist = (fits and byline.mark in ("", "emphasis")) or self._names.is_artist(
             byline.title
         )

@@ -61,12 +61,15 @@ def _opening(line: str, names: Names) -> Iterator[Mention]:
     first, *rest = parts
     entry = _entry(line, parts, names, "entry")
     title = line[entry.start : entry.end]
-    # As in "Try *Stay*" and "周杰伦的晴天": the line opens with a sentence.
-    runs_on = rest and not first.before and rest[0].before in ("*", "" if rest[0].quoted else "*")
-    runs_on = runs_on or pattern(r"<opener>[ ].{0,80}[ ](?:by|from)[ ].*[.!]$").match(line)
-    runs_on = runs_on or (line.endswith("。") and pattern(r"[汉]+[ ]?[A-Z]").match(title))
+    # The line may open with a sentence: "Try *Stay*", "Go with Stay by ...", "周杰伦的晴天".
+    is_sentence = (
+        (rest and not first.before and rest[0].before in ("*", "" if rest[0].quoted else "*"))
+        or pattern(r"<opener>[ ].{0,80}[ ](?:by|from)[ ].*[.!]$").match(line)
+        or (line.endswith("。") and pattern(r"[汉]+[ ]?[A-Z]").match(title))
+    )
     owned = "的" in title and names.looks_like_artist(title.partition("的")[0])
-    if first.quoted or (not runs_on and (names.tracks(title) or (is_name(title) and not owned))):
+    is_title = names.tracks(title) or (is_name(title) and not owned)
+    if first.quoted or (is_title and not is_sentence):
         yield entry
 
 

@@ -17,7 +17,7 @@ _MARKS = (
     dict.fromkeys("《〈", "title marks") | dict.fromkeys("\"“'‘「『«", "quotes") | {"*": "emphasis"}
 )
 _CLOSING = r"""[*"”'’》」』»,]*"""
-_ENTRY_GOES_ON = rf"""{_CLOSING}[ ]*(?:[-–—|(:/·\t,@→]|\.{{4}}|by[ ]|$) | [ ][汉]{2, 10}$
+_ENTRY_GOES_ON = rf"""{_CLOSING}[ ]*(?:[-–—|(:/·\t,@→]|\.{{4}}|by[ ]|$) | [ ][汉]{{2,10}}$
     | [》」*]+[ ]?[汉A-Z][^,。]{{1,20}}(?:[,|]|$)"""
 _SERIES = r"""(?:[\s,;、/*"“”'‘’《》「」] | <and> | \([^()]{1,40}\))*"""
 _NEXT_TITLE = (
