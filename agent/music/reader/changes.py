@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agent.music.reader.quantities import SCALES, TEMPOS, Quantity
 from agent.music.reader.reading import Finding, Limits, Reading
-from agent.music.reader.tokens import Clause, Token, spend
+from agent.music.reader.tokens import NOTHING, Clause, Token, spend
 from catalog_data import Catalog, Filters, Track
 
 BPM_STEP = 15
@@ -88,10 +88,8 @@ def _turn(word: Token, clause: Clause) -> tuple[str, int]:
         is_a_complaint = nearest.has("somewhat") and (word.is_chinese or clause.has("is"))
         if is_denied or is_a_complaint or nearest.has("excess", "lower"):
             return topic, -direction
-        is_compared = nearest.has("raise") or after.has(
-            "degree", "number", "span", "factor", "counter"
-        )
-        return topic, direction * (is_compared and (word.is_chinese or nearest.has("raise")))
+        has_amount = after.has("degree", "number", "span", "factor", "counter")  # 快一点, 长十分钟
+        return topic, direction * (nearest.has("raise") or (word.is_chinese and has_amount))
     is_compared = word.cues.get("bound") in ("above", "below") and before.has("number", "currency")
     if is_compared and not clause.beside(word, 1, ("currency",)).values:  # "500 less than I said"
         return "", 1 if word.cues["bound"] == "above" else -1
@@ -102,12 +100,12 @@ def _turn(word: Token, clause: Clause) -> tuple[str, int]:
 
 def _lead(token: Token, clause: Clause) -> Token:
     """The word before, past any "a bit", "about" and "that"."""
-    ahead = reversed(clause.before(token))
-    telling = ("target", "step", "not", "raise", "lower", "nudge", "scarcely")
-    skipped = (
-        t for t in ahead if t.has(*telling) or not t.has("filler", "degree", "article", "want")
-    )
-    return next((t for t in skipped if t.cues.get("bound") != "around"), clause.at(-1))
+    for word in reversed(clause.before(token)):
+        is_slight = word.has("filler", "degree", "article", "want", "counter")
+        is_telling = word.has("target", "step", "not", "raise", "lower", "nudge", "scarcely")
+        if (is_telling or not is_slight) and word.cues.get("bound") != "around":
+            return word
+    return NOTHING
 
 
 def _topic(clause: Clause, word: Token) -> str:

@@ -105,7 +105,8 @@ def _length(q: Quantity, in_force: Limits, plain: bool) -> Finding | None:
     is_session = clause.has("session") and is_bare and high >= SHORTEST_SESSION
     if is_list or is_session or (scope != "each" and high >= LONGEST_TRACK):
         is_list |= clause.has("list", "session") or "total_minutes" in in_force
-        if not is_list and clause.has("footage") and not clause.has("want", "music", "style"):
+        is_elsewhere = clause.has("footage") or clause.before(q.first).has("setting")
+        if not is_list and is_elsewhere and not clause.has("want", "music", "style"):
             return None  # "My video is 20 minutes long."
         whole = {"total_minutes": round((low + high) / 120, 2)}
         return Finding(whole, plain=(plain or is_list) and low == high)

@@ -12,6 +12,8 @@ from catalog_data.glossary import fold
 from catalog_data.ranking.scenes import describes_music
 
 LONGEST_NAME = 10
+MOST_STRANGERS = 12
+"""Each may cost a query, and no real request names so many."""
 NAMES = ("title", "artist", "album")
 _QUOTED = re.compile(r"""《([^》]+)》|「([^」]+)」|“([^”]+)”|"([^"]+)"|(?<!\w)'(\w[^']*)'(?!\w)""")
 _NEVER_IN_A_NAME = (
@@ -120,7 +122,7 @@ def _mark_albums(tokens: Clause, text: str, catalog: Catalog) -> None:
 
 def mark_strangers(tokens: Clause, text: str, catalog: Catalog) -> None:
     """Unknown words that the wording makes a name, which the catalog may lack or have in full."""
-    for run in list(_runs(tokens)):
+    for run in list(_runs(tokens))[:MOST_STRANGERS]:
         words = words_of(text, run)
         is_source = tokens.beside(run[0], -1).has("source") and words.istitle()
         field = _framed_as(run, words, tokens, catalog) if 1 < len(words) <= 40 else None

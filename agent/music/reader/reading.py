@@ -63,7 +63,7 @@ class Finding:
 @dataclass
 class Reading:
     carried: Limits = field(default_factory=dict)
-    """The limits in force that the request does not start over from."""
+    """The limits in force that the request does not start over from, `about` aside."""
     findings: list[Finding] = field(default_factory=list)
     about: str = ""
     """The description now in force, in the user's own words."""
@@ -71,6 +71,7 @@ class Reading:
     """The reader's own first choice."""
     action: Action | None = None
     may_search: bool = True
+    """False if it plainly asks for no search."""
     replies: list[ReplyKind] = field(default_factory=list)
     """The kinds of reply that it may call for instead, likeliest first."""
     more: bool = False

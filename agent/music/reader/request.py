@@ -15,7 +15,7 @@ from agent.music.reader.figures import read_figures
 from agent.music.reader.gloss import in_english
 from agent.music.reader.intent import read_intent
 from agent.music.reader.names import mark_names, mark_strangers, read_names
-from agent.music.reader.reading import Action, Reading
+from agent.music.reader.reading import Action, Figure, Reading
 from agent.music.reader.scope import mark_scopes
 from agent.music.reader.terms import read_terms
 from agent.music.reader.tokens import (
@@ -25,6 +25,7 @@ from agent.music.reader.tokens import (
     joined,
     normalise,
     tokenise,
+    words_of,
 )
 from agent.music.reader.typos import mend
 from agent.music.reader.years import read_years
@@ -75,18 +76,19 @@ def _read_limits(
     read_years(clauses, text, catalog, reading)
     quantities = quantities_of(clauses)
     changes = list(changes_in(clauses, quantities))
-    steps = [change.amount for change in changes if reading.carried or shown]
+    # With nothing to change, "ten more tracks" is a count; "lower it by 500" is still no budget.
+    steps = [c.amount for c in changes if reading.carried or shown or c.clause.has("step")]
     read_figures([q for q in quantities if q not in steps], text, catalog, reading)
     read_terms(clauses, text, catalog, reading)
     read_names(clauses, catalog, reading)
     for change in changes:
         read_change(change, shown, reading)
+    unmoved = {q: words_of(text, q.tokens) for q in steps if q and not q.first.spent}
+    reading.spare += [Figure(words, q.values) for q, words in unmoved.items()]
     read_lifts_and_paces(clauses, reading)
     for clause in clauses if shown else []:
         for token in clause:
             after = clause.beside(token, 1)
-            qualifies = after.describes or after.has(
-                "mood", "scale", "topic", "vocals", "instrument"
-            )
+            qualifies = after.describes or after.has("mood", "scale", "topic", "vocals")
             reading.more |= token.has("more") and not (token.spent or qualifies)
     drop_what_is_replaced(joined(clauses), catalog, reading)
