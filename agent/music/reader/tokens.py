@@ -153,16 +153,16 @@ def _longest_phrase(
         if size > 1 and re.search(r"[^\x00-\x7f]\s+[^\x00-\x7f]", span):
             continue
         words = [atom[0] for atom in ahead[:size]]
-        if size > 1 and [atom[0] for atom in ahead[size : size + 1]] == ["than"]:
-            continue  # "Or less" is a phrase, but not in "or less than 100".
+        goes_on = "".join(atom[0] for atom in ahead[size : size + 1])
+        if size > 1 and (goes_on == "than" or (words[0], goes_on) == ("and", "the")):
+            continue  # "Or less" and "and lower" are none in "or less than", "and lower the ...".
         cues = cues_of(key_of(words))
         if span[0].isalnum() and span[-1].isalnum() and _WITHIN_A_TERM.fullmatch(span):
             key = "" if ". " in span else fold(span)
             term = terms.get(key) or ({} if cues else terms.get(key.removesuffix("s"), {}))
             cues = _with_term(cues, term, words, catalog)
         # 七首歌剧 is seven operas, though 首歌 is a word.
-        straddler = "".join(atom[0] for atom in ahead[size - 1 : size + 1])
-        if size > 1 and "track" in cues and "style" in terms.get(straddler, {}):
+        if size > 1 and "track" in cues and "style" in terms.get(words[-1] + goes_on, {}):
             continue
         if is_known(cues) or size == 1:
             return size if cues else 0, cues
