@@ -92,9 +92,7 @@ def assumed(limits: Limits, reading: Reading) -> list[str]:
     inferred = {
         name
         for name, value in limits.items()
-        if name not in stated
-        and not LIMITS[name].ranks
-        and value != reading.carried.get(name)
+        if name not in stated and not LIMITS[name].ranks and value != reading.carried.get(name)
     }
     return [name for name in limits if name in guessed | inferred]
 

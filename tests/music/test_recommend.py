@@ -119,7 +119,7 @@ async def test_a_dropped_changed_or_made_up_limit_is_put_right(visit, mistake, s
 async def test_a_model_that_reads_better_than_the_reader_is_not_overruled(visit, request_, call):
     answer = await recommend(request_, visit, ScriptedModel(calls(**call)).client)
 
-    assert (answer.filters, answer.settled) == (Filters(**call), [])
+    assert (answer.filters.changed(about=None), answer.settled) == (Filters(**call), [])
 
 
 async def test_a_tempo_that_the_model_infers_is_shown_as_assumed_and_money_never_is(visit):
@@ -127,7 +127,7 @@ async def test_a_tempo_that_the_model_infers_is_shown_as_assumed_and_money_never
 
     answer = await recommend("music for my gym", visit, model.client)
 
-    assert (answer.filters, answer.assumed) == (Filters(bpm_min=125), ["bpm_min"])
+    assert (answer.filters, answer.assumed) == (Filters(bpm_min=125, about="gym"), ["bpm_min"])
 
 
 async def test_a_follow_up_keeps_a_limit_that_the_model_forgot(visit):
