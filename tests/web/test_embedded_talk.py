@@ -8,7 +8,7 @@ from truetrack.contrast.arms import ARMS
 from truetrack.web.tabs.present import STEPS
 
 REQUEST = "Funk, 100-130 BPM, yearly budget 2500 yuan"
-SLOW = 180_000  # Milliseconds, for a model on two busy cores.
+SLOW = 120_000  # Milliseconds, for a model on two busy cores.
 
 
 @pytest.fixture
@@ -35,5 +35,6 @@ def test_a_typed_request_goes_through_every_slide_and_every_rung(page):
     page.keyboard.press("Escape")
     open_tab(page, "ladder")
     ask(page, REQUEST)
-    expect(page.locator("#rungs .outcome")).to_have_count(len(ARMS), timeout=SLOW)
+    # A model this small may never write up its search, which is a result like any other.
+    expect(page.locator("#rungs tbody .chip")).to_have_count(len(ARMS), timeout=SLOW)
     expect(page.locator("#rung-sealed .outcome")).to_have_text("Useful")

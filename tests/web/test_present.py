@@ -195,6 +195,19 @@ def test_a_failed_step_can_be_asked_again(site):
     assert len(site.model.requests) == 3
 
 
+def test_a_loop_that_never_writes_an_answer_is_scored_and_can_be_asked_again(site):
+    scripts = [both_sides(calls(**LIMITS))]
+    page = present(site, lambda request: scripts[-1](request))
+    step(page, "Space", 1)
+    page.locator("#score-1 li button", has_text="Tool loop").click()
+    expect(page.locator("#score-6 [aria-current] b")).to_have_text("Not judged")
+
+    scripts.append(every_arm())
+    page.keyboard.press("a")
+
+    expect(page.locator("#score-6 [aria-current] b")).to_have_text("Useful")
+
+
 def test_the_recording_takes_over_at_the_same_step_and_gives_the_typed_request_back(site, tape):
     page = present(site, every_arm(free=line(REAL)), recordings=tape)
     page.locator("#opening input").fill(TYPED)

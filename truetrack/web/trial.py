@@ -46,7 +46,13 @@ class Trial:
         self._start(name, "sealed", call)
 
     def forget_failures(self) -> None:
-        """So that they can be asked again."""
+        """So that they can be asked again, even where the model had its say."""
+        for name, side in self.sides.items():
+            if side.judged and side.judged.status == "error":
+                self.outcomes.pop(name, None)
+        self.forget_unanswered()
+
+    def forget_unanswered(self) -> None:
         self.sides = {
             name: side for name, side in self.sides.items() if side.running or name in self.outcomes
         }
@@ -92,7 +98,7 @@ class Trial:
                 limits, possible = judged.filters, judged.matches > 0
             if name == "sealed":
                 self.limits, self._possible = limits, possible
-            if judged and judged.status != "error":
+            if judged and not judged.interrupted:
                 self.outcomes[name] = measures(judged, possible)
 
 

@@ -180,7 +180,8 @@ def _view(session: Session) -> dict[str, Any]:
         }
     if story.model is not session.model:  # What waited its turn was dropped when they switched.
         story.model = session.model
-        retry(session)
+        for trial in story.trials.values():
+            trial.forget_unanswered()
     story.reached = max(story.reached, story.place)
     slides = _slides(session)
     # Asking here covers every way of arriving at a step. A model that queues is slow and costs
