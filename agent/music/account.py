@@ -28,9 +28,9 @@ def with_call(answer: Answer, call: TracedCall, request: Request) -> Answer:
         cleared = as_arguments(safe)
         arguments = {name: cleared[name] for name in arguments if name in cleared}
     shown = spell(tool.name, arguments, registry)
-    settled = [name for name in LIMITS if written.get(name) != used.get(name)]
+    settled = [name for name in LIMITS if name != "about" and written.get(name) != used.get(name)]
     if tool is SEARCH and call.ran == SEARCH.name:
-        final = answer.filters.stated()
+        final = {n: showable(n, value, request.said, catalog) for n, value in used.items()}
         changes = [Correction(limit=n, written=safe.get(n), used=final.get(n)) for n in settled]
     else:
         ran = spell(call.ran, as_arguments(used) or call.used, registry)

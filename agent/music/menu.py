@@ -4,9 +4,9 @@ Nothing on it tells the model which role the reader would pick, or whether it wo
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
-from agent.music.reader import Action, Finding, Limits, Reading
+from agent.music.reader import Action, Finding, Limits, Reading, ReplyKind
 from agent.music.tools import REPLY, SEARCH, TOOL_FOR
 from agent.tools import Offer
 from agent.tools.tool import Arguments
@@ -24,10 +24,10 @@ def menu_for(reading: Reading) -> list[Offer]:
         for name in TOOL_FOR.keys() & {action.name, OTHER_ACTION.get(action.name)}:
             tool, arguments = call_for(Action(name, action.positions))
             offers.append(Offer(tool, [[arguments]]))
-    kinds = reading.replies or ["off_topic"]
-    return sorted(
-        [*offers, Offer(REPLY.name, [[{"kind": kind} for kind in kinds]])], key=lambda o: o.tool
-    )
+    # Starting over would lose the limits in force, so it needs words that say so.
+    kinds = [k for k in get_args(ReplyKind) if k != "start_over" or k in reading.replies]
+    offers.append(Offer(REPLY.name, [[{"kind": kind} for kind in kinds]]))
+    return sorted(offers, key=lambda offer: offer.tool)
 
 
 def readers_call(reading: Reading) -> tuple[str, Arguments]:
@@ -57,15 +57,28 @@ def _slots(reading: Reading) -> Iterator[list[Limits]]:
     taken: set[str] = set()
     for finding in reversed(reading.findings):
         if left := {name: v for name, v in finding.limits.items() if name not in taken}:
-            yield roles(finding, reading) if left == finding.limits else [left]
+            in_force = {name: reading.carried.get(name) for name in left}
+            cast = roles(finding, reading) if left == finding.limits else [left]
+            yield [in_force | role for role in cast]
         taken |= finding.limits.keys()
     yield from ([{name: value}] for name, value in reading.carried.items() if name not in taken)
 
 
 def roles(finding: Finding, reading: Reading) -> list[Limits]:
     """All that a finding's value could be. One that code worked out has no other role."""
-    is_derived = finding.assumed or finding.limits.keys() & reading.carried.keys()
-    return [*finding.options, *(() if is_derived else _mirrors(finding))]
+    if finding.assumed or any(_is_worked_out(n, finding, reading) for n in finding.limits):
+        return [*finding.options]
+    return [*finding.options, *(role for role in _mirrors(finding) if Finding(role).is_valid)]
+
+
+def _is_worked_out(name: str, finding: Finding, reading: Reading) -> bool:
+    """Whether a value came of the one in force, as in "500 less" or "blues too"."""
+    value, in_force = finding.limits[name], reading.carried.get(name)
+    if in_force is None or isinstance(value, bool):
+        return False
+    if isinstance(value, str | list):
+        return not set(as_list(value)).isdisjoint(as_list(in_force))
+    return not finding.figure or value not in finding.figure.values
 
 
 def _mirrors(finding: Finding) -> Iterator[Limits]:

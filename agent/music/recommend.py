@@ -149,14 +149,20 @@ async def _conclude(run: Run, request: Request, reading: Reading | None) -> Answ
         return request.answer("error", part("fault_no_call"))
 
     answer, ran = request.answer("chat"), None
+    calls = next((turn.calls for turn in reversed(run.trace) if turn.calls), [])
+    latest = [
+        r for r in run.results if any((c.ran, c.used) == (r.name, r.arguments) for c in calls)
+    ]
     if run.pending:
         answer = await _confirmed(run.pending, request, reading)
         ran = run.pending.name, run.pending.arguments
-    elif run.results:  # Of several calls, one list is shown: two could not share a budget.
-        best = max(run.results, key=lambda r: (bool(r.value.tracks), r.value.is_list))
+    elif latest:  # Of several calls, one list is shown: two could not share a budget.
+        best = max(latest, key=lambda r: (bool(r.value.tracks), r.value.is_list))
         answer, ran = best.value, (best.name, best.arguments)
-    if calls := [c for turn in run.trace for c in turn.calls if (c.ran, c.used) == ran]:
-        answer = await asyncio.to_thread(with_call, answer, calls[0], request)
+    if len(latest) + bool(run.pending) > 1:
+        answer = answer.with_parts(*answer.parts, part("note_one_call"))
+    if call := next((call for call in calls if (call.ran, call.used) == ran), None):
+        answer = await asyncio.to_thread(with_call, answer, call, request)
     answer = _settle(answer, request.visit, reading)
     if run.outcome == "replied":
         return answer.replace(status="prose", text=run.text, parts=[], suggestions=[])

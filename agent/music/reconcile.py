@@ -10,12 +10,13 @@ from agent.music.reader import Figure, Finding, Limits, Reading
 from agent.music.tools import REPLY, SEARCH
 from agent.tools.tool import Arguments
 from catalog_data import LIMITS, Catalog, Filters
-from catalog_data.glossary import fold
+from catalog_data.glossary import STYLES, fold
 from catalog_data.limits import as_list
 
 # What may be done to a number of the request to give a limit: months to a year, minutes to seconds.
-SCALES = {"price": (1, 2, 4, 12, 52, 365, 1000, 10_000), "duration_s": (1, 60, 1 / 60)}
+SCALES = {"price": (1, 2, 4, 12, 52, 365), "duration_s": (1, 60, 1 / 60)}
 REACH = {"bpm": 10, "year": 10}
+LONGEST_HINT = 500
 
 
 @dataclass(frozen=True)
@@ -26,56 +27,90 @@ class AsRequested:
     catalog: Catalog
 
     def means(self, argument: str, blank: Any) -> bool:
-        reading = self.reading
-        found = [reading.carried, *(r for f in reading.findings for r in roles(f, reading))]
+        found = _offered(self.reading.findings, self.reading)
         return any(as_arguments(limits).get(argument) == blank for limits in found)
 
     def reconcile(self, tool: str, arguments: Arguments) -> tuple[str, Arguments]:
-        if not self._may_be(tool, arguments):
+        if not self._has_room_for(tool, arguments):
             return readers_call(self.reading)
         if tool != SEARCH.name:
             return tool, arguments
-        called = self.catalog.resolve(Filters.model_validate(arguments)).stated()
-        return tool, as_arguments(_within_the_request(called, self.reading))
+        call = self.catalog.resolve(Filters.model_validate(arguments)).stated()
+        limits = _with_what_was_stated(_grounded(call, self.reading), call, self.reading)
+        limits = self._without_guessed_styles(limits)
+        return tool, as_arguments(_without_own_conflicts(limits, self.reading))
 
-    def _may_be(self, tool: str, arguments: Arguments) -> bool:
-        """Whether the request leaves room for this kind of call."""
+    def _has_room_for(self, tool: str, arguments: Arguments) -> bool:
+        """Only words that the reader does not know can make another kind of call the right one."""
         reading = self.reading
         if tool == REPLY.name:
             return arguments["kind"] in reading.replies or bool(reading.replies and reading.unread)
-        if tool == SEARCH.name and not reading.action:
-            return reading.may_search or reading.unread
-        return reading.unread
+        if tool != SEARCH.name:
+            return (
+                reading.unread and not reading.action and not any(f.plain for f in reading.findings)
+            )
+        if reading.action:
+            return reading.unread and Filters.model_validate(arguments).stated() != reading.carried
+        return reading.may_search or reading.unread
+
+    def _without_guessed_styles(self, limits: Limits) -> Limits:
+        """A "style" that a model made of a description would find nothing, so it only ranks."""
+        named = (self.reading.about and limits.get("styles")) or []
+        stated = self.reading.likeliest().get("styles", [])
+        words = [
+            n for n in named if not (n in stated or STYLES.find(n) or self.catalog.find_styles(n))
+        ]
+        if not words:
+            return limits
+        about = " ".join([limits.get("about", ""), *words])[:LONGEST_HINT]
+        return limits | {"styles": [n for n in named if n not in words] or None, "about": about}
 
 
-def _within_the_request(call: Limits, reading: Reading) -> Limits:
-    if not call:  # It makes nothing of the request, so there is no reading to let stand.
-        return reading.likeliest()
-    plain = [finding for finding in reading.findings if finding.plain]
+def _grounded(call: Limits, reading: Reading) -> Limits:
+    """The part of a call that the request gives ground for."""
     open_ = [finding for finding in reading.findings if not finding.plain]
-    miscast = [
-        pair for finding in plain for role in roles(finding, reading) for pair in role.items()
-    ]
-    limits = {} if reading.unread else dict(reading.carried)
-    for name, value in call.items():
-        if _is_offered(name, value, open_, reading) or (
-            not any(name == n and _same(value, v) for n, v in miscast)
-            and _has_grounds(name, value, open_, reading)
-        ):
-            limits[name] = value
-    for finding in open_:
-        is_used = _uses(call, finding, reading)
+    taken = [role for f in reading.findings if f.plain for role in roles(f, reading)]
+    return {
+        name: value
+        for name, value in call.items()
+        if _is_among(name, value, _offered(open_, reading))
+        or (not _is_among(name, value, taken) and _may_be_inferred(name, value, open_, reading))
+    }
+
+
+def _may_be_inferred(name: str, value: Any, open_: list[Finding], reading: Reading) -> bool:
+    if name == "about" or any(finding.assumed and name in finding.limits for finding in open_):
+        return True
+    figures = [*reading.spare, *(finding.figure for finding in open_ if finding.figure)]
+    is_stated = any(_is_in({name: value}, figure) for figure in figures)
+    field = LIMITS[name].field
+    if field == "price":  # Never assumed, though unknown words may state or change a sum.
+        return reading.unread and (is_stated or name in reading.carried)
+    if _is_number(name) and field != "bpm":
+        return is_stated or reading.unread or (name, value) == ("count", 1)
+    return is_stated or reading.suggestive
+
+
+def _with_what_was_stated(grounded: Limits, call: Limits, reading: Reading) -> Limits:
+    """Put back what the call dropped or changed: the limits in force, and the request's own."""
+    limits = reading.carried | grounded
+    for finding in reading.findings:
+        # Beside unknown words, a call may rightly pass over a value. An empty one read nothing.
+        is_answered = _uses(grounded, finding, reading) or bool(reading.unread and call)
         for name, value in finding.limits.items():
-            is_groundless = name in call and limits.get(name) != call[name]
-            if is_groundless or (
-                name not in call and (value is None or not (is_used or reading.unread))
-            ):
+            if finding.plain:
+                is_right = _same(call.get(name), value, finding.leeway, may_add=reading.unread)
+                limits[name] = call.get(name) if is_right else value
+            elif grounded.get(name) is None and (name in call or value is None or not is_answered):
                 limits[name] = value
-    for finding in plain:
-        for name, value in finding.limits.items():
-            is_right = _same(call.get(name), value, finding.leeway, may_add=reading.unread)
-            limits[name] = call.get(name) if is_right else value
     return limits
+
+
+def _without_own_conflicts(limits: Limits, reading: Reading) -> Limits:
+    """The user is asked about a contradiction of their own, and never about the model's."""
+    pairs = Filters.model_validate(limits).conflicts()
+    inferred = {name for pair in pairs for name in pair} - reading.likeliest().keys()
+    return limits | dict.fromkeys(inferred)
 
 
 def unused(limits: Limits, reading: Reading) -> list[str]:
@@ -88,43 +123,27 @@ def unused(limits: Limits, reading: Reading) -> list[str]:
 def assumed(limits: Limits, reading: Reading) -> list[str]:
     """The limits that the reader guessed at, and those that the model read where it did not."""
     guessed = {name for f in reading.findings if f.assumed for name in f.limits}
-    stated = {name for f in reading.findings for name in f.limits}
-    inferred = {
+    leeway = {name: f.leeway for f in reading.findings for name in f.limits}
+    read = reading.likeliest() | {"about": reading.about}
+    return [
         name
         for name, value in limits.items()
-        if name not in stated and not LIMITS[name].ranks and value != reading.carried.get(name)
-    }
-    return [name for name in limits if name in guessed | inferred]
+        if name in guessed or not _same(value, read.get(name), leeway.get(name, 0))
+    ]
 
 
-def _is_offered(name: str, value: Any, open_: list[Finding], reading: Reading) -> bool:
-    offered = [reading.carried, *(role for finding in open_ for role in roles(finding, reading))]
-    return any(_same(value, limits.get(name)) for limits in offered)
+def _offered(findings: list[Finding], reading: Reading) -> list[Limits]:
+    return [reading.carried, *(role for finding in findings for role in roles(finding, reading))]
 
 
-def _has_grounds(name: str, value: Any, open_: list[Finding], reading: Reading) -> bool:
-    figures = [*reading.spare, *(finding.figure for finding in open_ if finding.figure)]
-    if name == "about" or any(_is_in({name: value}, figure) for figure in figures):
-        return True
-    if any(finding.assumed and name in finding.limits for finding in open_):
-        return True
-    limit = LIMITS[name]
-    if limit.field == "price":  # Never assumed, though unknown words may change a sum in force.
-        return reading.unread and name in reading.carried
-    if _is_number(name) and limit.field != "bpm":
-        return reading.unread or (name, value) == ("count", 1)
-    return reading.suggestive
+def _is_among(name: str, value: Any, readings: list[Limits]) -> bool:
+    return any(_same(value, limits.get(name)) for limits in readings)
 
 
 def _uses(limits: Limits, finding: Finding, reading: Reading) -> bool:
     """Whether the finding's value is among the limits, in any role."""
     named = any(name in limits for option in finding.options for name in option)
-    cast = any(
-        _same(limits.get(n), v)
-        for r in roles(finding, reading)
-        for n, v in r.items()
-        if v is not None
-    )
+    cast = any(_is_among(*limit, roles(finding, reading)) for limit in limits.items())
     return named or cast or (finding.figure is not None and _is_in(limits, finding.figure))
 
 

@@ -187,10 +187,9 @@ async def test_the_menu_offers_each_value_in_every_role_and_a_reply(visit, text,
 
     await recommend(text, visit, model.client)
 
-    assert set(menu(model)) == {
-        *(f"search_catalog({search})" for search in searches),
-        'reply(kind="off_topic")',
-    }
+    offered = {call for call in menu(model) if not call.startswith("reply(")}
+    assert offered == {f"search_catalog({search})" for search in searches}
+    assert 'reply(kind="off_topic")' in menu(model)
 
 
 async def test_a_value_that_is_put_in_the_wrong_role_is_moved(visit):
@@ -368,3 +367,81 @@ def test_the_unaided_examples_give_arguments_in_the_order_that_the_grammar_allow
         [call], _ = read_text(written, signatures)
 
         assert list(call.arguments) == [k for k in signatures[call.name] if k in call.arguments]
+
+
+async def test_a_description_does_not_let_a_model_drop_the_limits_in_force(visit):
+    visit.search(Filters(**RIGHT))
+
+    answer = await recommend(
+        "something for a heist caper", visit, ScriptedModel(calls(about="heist")).client
+    )
+
+    assert answer.filters == Filters(**RIGHT, about="heist caper")
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "used"),
+    [
+        ("blues for a heist caper", calls("more_tracks"), 'search_catalog(style="Blues")'),
+        (
+            "swap the second one, it is dreary",
+            calls("keep_tracks", positions=[2]),
+            "swap_tracks(positions=[2])",
+        ),
+    ],
+)
+async def test_an_unknown_word_does_not_let_another_tool_through(visit, text, wrong, used):
+    visit.search(Filters(style="Jazz"))
+
+    answer = await recommend(text, visit, ScriptedModel(wrong).client)
+
+    assert [each.used for each in answer.corrections] == [used]
+
+
+@pytest.mark.parametrize(
+    ("text", "call", "limits", "assumed"),
+    [
+        ("jazz 2000", {"style": "Jazz", "budget": 24000}, {"style": "Jazz", "budget": 2000}, []),
+        (
+            "slow jazz",
+            {"style": "Jazz", "bpm_min": 160},
+            {"style": "Jazz", "bpm_max": 90},
+            ["bpm_max"],
+        ),
+        ("music for a heist caper", {"style": "Heist Thriller"}, {}, []),
+        (
+            "jazz for a heist caper",
+            {"style": ["Jazz", "Blues"]},
+            {"style": ["Jazz", "Blues"]},
+            ["styles"],
+        ),
+    ],
+)
+async def test_a_model_s_guess_is_dropped_or_marked(visit, text, call, limits, assumed):
+    answer = await recommend(text, visit, ScriptedModel(calls(**call)).client)
+
+    assert (answer.filters.changed(about=None), answer.assumed) == (Filters(**limits), assumed)
+    assert answer.status == "tracks"
+
+
+async def test_a_follow_up_s_value_has_its_other_roles_too(visit):
+    visit.search(Filters(style="Jazz"))
+    model = embedded('search_catalog(style="Jazz", exclude_styles="Blues")')
+
+    answer = await recommend("blues frightens the goats", visit, model.client)
+
+    assert answer.call in menu(model)
+    assert (answer.filters.styles, answer.filters.exclude_styles) == (["Jazz"], ["Blues"])
+
+
+async def test_of_several_calls_the_latest_turn_s_count_and_the_rest_are_named(visit):
+    def turn(*arguments):
+        return says(
+            None, tool_calls=[tool_call("search_catalog", json.dumps(a)) for a in arguments]
+        )
+
+    model = ScriptedModel(turn({"count": "x"}, {}), turn({"count": 3}, {"count": 2}))
+
+    answer = await recommend("music to knit by", visit, model.client)
+
+    assert (len(answer.tracks), "several calls" in answer.text) == (3, True)

@@ -158,6 +158,8 @@ async def answer(
             given = Answer.saying(
                 "error", language, in_both(error.reason), interrupted=True, detail=error.detail
             )
+    if given.status == "error":
+        given = given.replace(filters=visit.filters)
     if limits is None:
         limits = given.filters if sealed else stated
     return Judged(
