@@ -17,6 +17,7 @@ import time
 import uuid
 from collections import Counter
 from contextlib import suppress
+from io import StringIO
 from statistics import median
 from typing import Any
 
@@ -91,7 +92,10 @@ class Room:
             (await self.client.get("/")).raise_for_status()
             page = await self._send({"do": "open", "token": token})
         while page["busy"]:
-            page = await self._send({"do": "wait", "token": token})
+            lines = [*StringIO(page["html"])]
+            page = await self._send({"do": "wait", "token": token, "has": page["drawing"]})
+            above, below = page["keep"]
+            page["html"] = "".join([*lines[:above], page["html"], *lines[len(lines) - below :]])
         if "cut" not in happens:
             self.waits.append(time.monotonic() - start)
         self.mix["request"] += 1

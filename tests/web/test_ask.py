@@ -86,6 +86,9 @@ def test_a_follow_up_builds_on_a_request_that_the_model_has_not_answered(site):
 
     expect(titles(page)).to_have_text(found(site, JAZZ.changed(styles=["Funk"])))
     expect(page.locator("#sealed h2")).to_have_text("Code's first reading")
+    page.get_by_role("button", name=REQUEST).click()
+    expect(page.locator(".call:not(.warn, .bad)")).to_contain_text("went on to your next request")
+    expect(chips(page)).to_have_text(["Jazz", "100–140 BPM", "¥3,000 a year in all"])
 
 
 def test_a_track_shortlisted_while_the_model_writes_is_kept(site):

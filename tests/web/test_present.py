@@ -246,6 +246,18 @@ def test_next_and_a_clicker_start_the_typed_request(site, key):
     expect(page.locator("#opening input")).to_have_value(TYPED)
 
 
+def test_every_key_counts_though_the_screen_is_behind(site, tape):
+    page = present(site, recordings=tape)
+    page.context.set_offline(True)
+    for key in ["PageDown", "PageUp", "PageDown", "PageDown", "PageDown", "r", "r"]:
+        page.keyboard.press(key)
+    page.context.set_offline(False)
+
+    expect(page.locator("#truetrack")).not_to_have_attribute("data-pending", "")
+    expect(page.locator("#score-3")).to_be_visible()
+    expect(page.locator("#source-label")).to_contain_text("scripted")
+
+
 def test_after_a_switch_to_chinese_space_starts_the_same_example_in_chinese(site):
     page = present(site)
     step(page, "3", 1)

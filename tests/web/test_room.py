@@ -12,6 +12,7 @@ import pytest
 
 from catalog_data import Catalog
 from tests.scripted import refuses
+from tests.web.asking import JAZZ_CALL, Halting
 from tests.web.calling import PATIENCE, Visitor, coming_from, served
 from tests.web.driving import REQUEST
 from truetrack.models import State, Unavailable
@@ -112,6 +113,26 @@ def test_a_call_that_is_sent_again_is_done_once_and_still_gives_its_download(cli
     assert len(client.model.requests) == asked
     assert visitor.send(export)["download"] == visitor.send(export)["download"]
     assert "download" not in visitor.act("wait")
+
+
+def test_while_a_call_is_written_only_the_lines_that_change_are_sent(client, monkeypatch):
+    model = Halting()
+    monkeypatch.setattr(room.Session, "model", model)
+    visitor = Visitor(client)
+    visitor.act("ask.compare_with", arm="")
+    page = client.post("/visit", json=visitor.call("ask.send", text=REQUEST)).json()
+
+    while page["busy"] and JAZZ_CALL[:15] not in page["html"]:
+        page = client.post("/visit", json=visitor.call("wait") | {"has": page["drawing"]}).json()
+    model.go_on.set()
+
+    assert len(page["html"]) < 500
+
+
+def test_text_in_a_call_is_not_taken_for_a_file(visitor):
+    reply = visitor.act("catalog.upload", name="mine.csv", content="title\nRope and Ladder\n")
+
+    assert "cannot be used" in reply["html"] and reply["place"]["upload"] is None
 
 
 def test_the_page_and_its_drawings_are_compressed(client):

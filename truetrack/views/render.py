@@ -26,7 +26,7 @@ def render(template: str, language: Language, /, **values: object) -> str:
 
 @cache
 def stylesheet() -> str:
-    """All styles. Nesting them under the root's id puts them above Gradio's own rules."""
+    """All styles, nested under the root's id."""
     sheets = {
         file.name: file.read_text(encoding="utf-8")
         for file in files("truetrack.views").joinpath("styles").iterdir()

@@ -20,6 +20,10 @@ class Side:
     def running(self) -> bool:
         return self.judged is None and not self.ended
 
+    def end(self, why: Callable[[Language], str]) -> None:
+        if self.running:
+            self.ended = why
+
 
 @dataclass
 class Exchange:

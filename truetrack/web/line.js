@@ -31,8 +31,18 @@ async function send() {
   }
 }
 
+// Python sends only the lines that differ from the drawing that is on screen.
 async function follow() {
-  while (shown.busy) show(await inVisit({ do: "wait" }));
+  while (shown.busy) {
+    const { token, drawing, html } = shown;
+    const reply = await post({ do: "wait", token, has: drawing });
+    if (reply.gone) {
+      await openVisit();
+      continue;
+    }
+    const [lines, [above, below]] = [html.split(/(?<=\n)/), reply.keep];
+    show({ ...reply, html: [...lines.slice(0, above), reply.html, ...lines.slice(lines.length - below)].join("") });
+  }
 }
 
 async function inVisit(call, file) {

@@ -4,13 +4,13 @@ const TYPING_MS = 150;
 const DRAFTS = "truetrack-drafts";
 let typing;
 
-function run(source, values = {}) {
+function run(source, values = {}, pressed = source) {
   const { do: name, keys, live, stamp, repeats, ...args } = source.dataset;
   const all = { ...args, ...values };
   const last = visit.outbox.at(-1);
   const isImpatience = last?.do === name && JSON.stringify(last.arguments) === JSON.stringify(all);
   for (const field of source.elements ?? [source]) unsent.delete(field);
-  if (!isImpatience || mayRepeat(source)) act(name, all);
+  if (!isImpatience || mayRepeat(pressed)) act(name, all);
 }
 
 function mayRepeat(source) {
@@ -44,7 +44,7 @@ root.addEventListener("click", (event) => {
 
 root.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (event.target.dataset.do) run(event.target, fields(event.target));
+  if (event.target.dataset.do) run(event.target, fields(event.target), event.submitter ?? event.target);
 });
 
 root.addEventListener("change", ({ target }) => {

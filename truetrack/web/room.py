@@ -6,6 +6,8 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from io import StringIO
+from itertools import takewhile
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -24,7 +26,8 @@ MAX_VISITS = 2000
 MAX_UPLOADS = 60
 SHARE_OF_ONE_CLIENT = 1 / 4  # Of the visits that hold work, and of the uploads.
 SWEEP_SECONDS = 60
-POLL_SECONDS = 0.5  # A model's progress wakes nobody, so it is drawn at this pace.
+PROGRESS_SECONDS = 0.5  # A progress bar wakes nobody, so it is drawn at this pace.
+QUIET_SECONDS = 3  # The longest "wait". `line.js` takes twice that for a lost connection.
 
 Reply = dict[str, Any]
 
@@ -36,6 +39,7 @@ class Call(BaseModel):
     token: str | None = None
     id: str = Field(default="", max_length=50)  # An action that is sent again has the same.
     arguments: dict[str, Any] = {}
+    has: int | None = None  # With "wait": the number of the drawing that is on screen.
     # These come with "open".
     language: Language = "en"
     memory: object = None
@@ -54,7 +58,8 @@ class Room:
             return await self._admit(call, caller) if call.do == "open" else {"gone": True}
         session.caller, session.last_seen = caller, time.monotonic()
         if call.do == "wait":
-            await session.change(POLL_SECONDS)
+            is_current = call.has == session.drawings and not shell.shows_progress(session)
+            await session.change(QUIET_SECONDS if is_current else PROGRESS_SECONDS)
         async with session.turn:
             if call.do == "open":
                 if call.memory_changed:
@@ -148,13 +153,15 @@ class Room:
             session.reset()
             session.tab = "ask"
             html, place = await shell.draw(session), Place()
-        session.drawings += 1
+        busy = session.running() or shell.is_starting(session)
+        on_screen = session.drawn if call.has == session.drawings else ""
+        session.drawings, session.drawn = session.drawings + 1, html if busy else ""
         session.remember()
         reply = {
             "token": session.token,
             "drawing": session.drawings,
-            "html": html,
-            "busy": session.running() or shell.is_starting(session),
+            **_difference(on_screen, html),
+            "busy": busy,
             "memory": session.memory.model_dump(),
             "place": place.model_dump(),
         }
@@ -162,3 +169,16 @@ class Room:
         if download and asked_by == call.id and call.do != "wait":
             reply["download"] = download.name, base64.b64encode(download.content).decode()
         return reply
+
+
+def _difference(before: str, after: str) -> Reply:
+    """While a model writes, a few lines change ten times a second. Only those are sent, with how
+    many lines to keep above and below them."""
+    old, new = ([*StringIO(html)] for html in (before, after))
+    above = _alike(old, new)
+    below = _alike(old[above:][::-1], new[above:][::-1])
+    return {"html": "".join(new[above : len(new) - below]), "keep": (above, below)}
+
+
+def _alike(old: list[str], new: list[str]) -> int:
+    return len([*takewhile(bool, map(str.__eq__, old, new))])

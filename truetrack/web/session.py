@@ -7,10 +7,12 @@ import re
 import time
 from collections import deque
 from collections.abc import Coroutine
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
+from agent.music.recommend import request_fault
 from agent.music.visit import Visit
 from catalog_data import Catalog
 from catalog_data.wording import Language
@@ -53,12 +55,12 @@ class Session:
         self.worked = False  # Whether it holds more than the browser could bring back.
         self.done: deque[str | None] = deque(maxlen=100)  # The ids of the latest calls.
         self.drawings = 0
+        self.drawn = ""  # The latest drawing, for as long as more are on their way.
         self.last_seen = time.monotonic()
         self.turn = asyncio.Lock()  # Held to act, to draw and to change the catalog.
         self._parts: dict[type, object] = {}
         self._jobs: dict[str, asyncio.Task[object]] = {}
         self._changed = asyncio.Event()
-        self._next_text = 0.0
         self._folders: dict[Path, TemporaryDirectory[str]] = {}
 
     @property
@@ -155,12 +157,14 @@ class Session:
         if self.catalog is not self.app.catalog:
             self.catalog.close()
 
-    def start(self, name: str, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
-        """Run `work` in the background, in place of any job of that name. The page follows it."""
+    def start(self, name: str, work: Coroutine[Any, Any, object], side: Side | None = None) -> None:
+        """Run `work` in the background, in place of any job of that name. The page follows it.
+
+        A `side` that it was to fill is not left waiting, however it ends.
+        """
         self.stop(name)
         job = self._jobs[name] = asyncio.create_task(work)
-        job.add_done_callback(self._finished)
-        return job
+        job.add_done_callback(partial(self._finished, side))
 
     def stop(self, *names: str) -> None:
         for name in names:
@@ -169,9 +173,11 @@ class Session:
 
     def running(self, *names: str) -> bool:
         """Whether one of these jobs, or with no names any job, is still at work."""
-        return any(not job.done() for name, job in self._jobs.items() if name in names or not names)
+        return any(name in names or not names for name in self._jobs)
 
-    def _finished(self, job: asyncio.Task[object]) -> None:
+    def _finished(self, side: Side | None, job: asyncio.Task[object]) -> None:
+        if side:
+            side.end(Refusal("shell.stopped").worded)
         self._jobs = {name: each for name, each in self._jobs.items() if each is not job}
         if not job.cancelled() and (error := job.exception()):
             self.report(error)
@@ -189,18 +195,25 @@ class Session:
         self._changed.set()
 
     async def change(self, patience: float) -> None:
+        """Wait for something to draw, and a moment more for what comes on its heels."""
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._changed.wait(), patience)
+        if jobs := self._jobs.values():
+            await asyncio.wait(jobs, timeout=STREAM_PACE, return_when=asyncio.FIRST_COMPLETED)
         self._changed.clear()
+
+    def request(self, text: str) -> str:
+        """The text, if it can be taken as a request."""
+        if fault := request_fault(text, self.language):
+            raise Refusal("shell.bad_request", fault=fault)
+        return text.strip()
 
     async def answer(self, side: Side, text: str, visit: Visit, **options: Any) -> None:
         """Fill `side` with its arm's answer, within the rate limits. Options: `arms.answer`."""
 
         def on_text(piece: str) -> None:
             side.text += piece
-            if (now := time.monotonic()) >= self._next_text:
-                self._next_text = now + STREAM_PACE
-                self.redraw()
+            self.redraw()
 
         def on_call(piece: str) -> None:
             side.call += piece
@@ -219,8 +232,5 @@ class Session:
             # A server's own words can name the owner's account, balance or files.
             side.judged = judged.replace(detail="") if self.caller.public else judged
         except Refusal as refusal:
-            side.ended = refusal.worded
-        finally:
-            if side.running:
-                side.ended = Refusal("shell.stopped").worded
-            self.redraw()
+            side.end(refusal.worded)
+        self.redraw()

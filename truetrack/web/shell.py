@@ -34,6 +34,10 @@ def is_starting(session: Session) -> bool:
     return model_starts or ENCODER.state in ("downloading", "loading")
 
 
+def shows_progress(session: Session) -> bool:
+    return is_starting(session) or session.tab == "catalog"
+
+
 def place(session: Session) -> Place:
     settings: list[Step] = [
         ("shell.show", {"tab": session.tab}),
@@ -96,8 +100,10 @@ def choose_model(session: Session, index: NonNegativeInt) -> None:
 
 
 @action
-def replay(session: Session, recorded: bool) -> None:
-    session.recorded = recorded and session.recording is not None
+def replay(session: Session, recorded: bool | None = None) -> None:
+    """With no choice given it switches, so that a key pressed twice switches back."""
+    wanted = not session.recorded if recorded is None else recorded
+    session.recorded = wanted and session.recording is not None
 
 
 @action

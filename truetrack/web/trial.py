@@ -9,7 +9,6 @@ from catalog_data import Catalog, Filters
 from truetrack.contrast.arms import ARMS, Judged
 from truetrack.contrast.evaluation.scoring import Measure, can_be_met, measures
 from truetrack.views.side import Side
-from truetrack.web.errors import Refusal
 from truetrack.web.session import Session
 
 
@@ -69,12 +68,7 @@ class Trial:
         if name in self.sides:
             return
         side = self.sides[name] = Side(arm)
-
-        def end(_: object) -> None:
-            if side.running:  # It never had its turn.
-                side.ended = Refusal("shell.stopped").worded
-
-        self._session.start(_job(side), self._answer(name, side, first_call)).add_done_callback(end)
+        self._session.start(_job(side), self._answer(name, side, first_call), side)
 
     async def _answer(self, name: str, side: Side, first_call: str | None) -> None:
         session, catalog = self._session, self._session.catalog

@@ -4,7 +4,6 @@ import asyncio
 from typing import Any
 
 from agent.music.answer import Answer
-from agent.music.recommend import request_fault
 from agent.music.replies import language_of
 from agent.music.visit import Visit
 from truetrack.contrast import arms
@@ -12,6 +11,7 @@ from truetrack.contrast.arms import ARMS, judge
 from truetrack.views.side import Exchange, Side
 from truetrack.web.actions import Tab, action
 from truetrack.web.conversation import MAX_EXCHANGES, OTHER, SEALED, Conversation, Panel
+from truetrack.web.errors import Refusal
 from truetrack.web.examples import offered
 from truetrack.web.memory import Step
 from truetrack.web.session import Session
@@ -21,14 +21,14 @@ from truetrack.web.tabs import refine, shortlist  # noqa: F401 (for its actions)
 @action
 async def send(session: Session, text: str) -> None:
     """Code reads the request at once. The model answers from the same point, and takes over."""
-    talk = session.part(Conversation)
-    if fault := request_fault(text, session.language):
-        session.notice = fault
-        return
+    talk, text = session.part(Conversation), session.request(text)
+    for earlier in talk.exchanges[-1:]:
+        for side in filter(None, (earlier.sealed, earlier.other)):
+            side.end(Refusal("ask.overtaken").worded)
     stop(session)
     if session.recorded:  # A recording holds first requests only.
         start_over(session)
-    text, listing = text.strip(), talk.listing
+    listing = talk.listing
     talk.before, talk.shelved = session.visit.fork(), session.visit.shortlist
     first = await arms.answer("rules", text, session.visit, None)
     exchange = Exchange(text, first, Side("sealed"))
@@ -37,7 +37,8 @@ async def send(session: Session, text: str) -> None:
     talk.viewing = talk.by_hand = None
     talk.panel = "compare" if talk.arm else talk.panel
     _show(session, first)
-    session.start(SEALED, _answer_sealed(session, exchange, talk.before.fork(), listing))
+    answering = _answer_sealed(session, exchange, talk.before.fork(), listing)
+    session.start(SEALED, answering, exchange.sealed)
     if not _is_about_shortlist(first):  # The other side has none.
         _start_other(session)
 
@@ -119,19 +120,20 @@ def _start_other(session: Session) -> None:
     session.stop(OTHER)
     exchange.other = Side(talk.arm) if talk.arm else None
     if exchange.other:
-        session.start(OTHER, _answer_other(session, exchange, exchange.other))
+        session.start(OTHER, _answer_other(session, exchange, exchange.other), exchange.other)
 
 
 async def _answer_other(session: Session, exchange: Exchange, side: Side) -> None:
     talk = session.part(Conversation)
     assert talk.before
     earlier = [past.other.judged for past in talk.exchanges if past.other and past.other.judged]
-    options = _options(session, exchange)
-    await session.answer(side, exchange.request, talk.before.fork(), earlier=earlier, **options)
+    limits = exchange.answer.filters if exchange.answer.is_list else None
+    options = _options(session, exchange) | {"earlier": earlier, "limits": limits}
+    await session.answer(side, exchange.request, talk.before.fork(), **options)
     # Both sides are held to the same limits, which are known once the sealed side is done.
     while exchange.sealed.running:
         await asyncio.sleep(0.02)
-    if side.judged and (sealed := exchange.answer).is_list:
+    if side.judged and (sealed := exchange.answer).is_list and sealed.filters != limits:
         side.judged = await asyncio.to_thread(judge, side.judged, session.catalog, sealed.filters)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, StrictBytes
 
 from catalog_data import Catalog, CatalogError, Track, open_catalog
 from catalog_data.export import template
@@ -42,7 +42,8 @@ class Listing:
 
 
 @action
-async def upload(session: Session, name: str, content: bytes) -> None:
+async def upload(session: Session, name: str, content: StrictBytes) -> None:
+    """Text in a call's JSON is no file: it would pass by the limit on uploads."""
     session.stop(IMPORT)
     session.part(Shelf).failure = None
     try:

@@ -7,7 +7,6 @@ from typing import Any, Literal, get_args
 from agent.conversation import PROMPTS
 from agent.music.answer import Answer
 from agent.music.by_hand import try_call
-from agent.music.recommend import request_fault
 from agent.music.tools import registry
 from agent.music.visit import Visit
 from agent.trace import CallProtocol
@@ -73,9 +72,7 @@ def fill(session: Session, fault: Fault, syntax: CallProtocol) -> None:
 
 @action
 def check(session: Session, request: str, call: str) -> None:
-    if fault := request_fault(request, session.language):
-        session.notice = fault
-        return
+    session.request(request)
     if len(call) > MAX_CALL:
         raise Refusal("guard.too_long", n=MAX_CALL)
     bench = session.part(Bench)
@@ -96,7 +93,8 @@ def correct(session: Session) -> None:
     if bench.checked:
         side = bench.correction = Side("sealed")
         options = {"first_call": bench.call, "language": session.language}
-        session.start(JOB, session.answer(side, bench.request, Visit(session.catalog), **options))
+        answering = session.answer(side, bench.request, Visit(session.catalog), **options)
+        session.start(JOB, answering, side)
 
 
 @action

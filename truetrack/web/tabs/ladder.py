@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from agent.music.recommend import request_fault
 from truetrack.contrast.arms import ARMS
 from truetrack.web.actions import Download, Tab, action
 from truetrack.web.examples import offered
@@ -20,12 +19,10 @@ class Ladder:
 
 @action
 def climb(session: Session, text: str) -> None:
-    if fault := request_fault(text, session.language):
-        session.notice = fault
-        return
+    text = session.request(text)
     stop(session)
     ladder = session.part(Ladder)
-    ladder.trial, ladder.opened = Trial(session, text.strip()), None
+    ladder.trial, ladder.opened = Trial(session, text), None
     for arm in ARMS:
         ladder.trial.ask(arm)
 

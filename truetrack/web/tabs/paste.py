@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from agent.music.recommend import request_fault, stated_limits
+from agent.music.recommend import stated_limits
 from agent.music.visit import Visit
 from catalog_data import Filters
 from truetrack.contrast.auditor import MAX_CHARACTERS, Audit, audit
@@ -24,9 +24,8 @@ class Pasted:
 def check(session: Session, text: str, request: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise Refusal("paste.too_long", n=MAX_CHARACTERS)
-    if request.strip() and (fault := request_fault(request, session.language)):
-        session.notice = fault
-        return
+    if request.strip():
+        session.request(request)
     pasted = session.part(Pasted)
     pasted.text, pasted.request, pasted.audit = text, request, None
     session.start("paste", _audit(session, pasted))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from agent.music.recommend import MOST_CHARACTERS, request_fault
+from agent.music.recommend import MOST_CHARACTERS
 from agent.music.replies import language_of
 from truetrack.contrast.arms import ARMS, Judged
 from truetrack.contrast.evaluation import Measure
@@ -64,19 +64,8 @@ def write(session: Session, text: str) -> None:
 
 
 @action
-def start(session: Session, text: str | None = None) -> None:
-    """Leave the title slide. `text` is its field, which a recording does not have."""
-    story = session.part(Story)
-    story.typed = story.typed if text is None else text
-    begin(session, _opening(session))
-
-
-@action
 def begin(session: Session, text: str) -> None:
-    if fault := request_fault(text, session.language):
-        session.notice = fault
-        return
-    story, text = session.part(Story), text.strip()
+    story, text = session.part(Story), session.request(text)
     if text != story.request:
         kept = {story.typed.strip(), text, *(e.text for e in _examples(session))}
         for trial in story.trials.values():
@@ -87,10 +76,15 @@ def begin(session: Session, text: str) -> None:
 
 
 @action
-def move(session: Session, by: int) -> None:
+def move(session: Session, by: int, text: str | None = None) -> None:
+    """One action for every slide, since a clicker can be ahead of the screen. `text` is the title
+    slide's field."""
     story = session.part(Story)
+    story.typed = story.typed if text is None else text
     if story.place:
         story.place = min(max(story.place + by, 0), len(STEPS))
+    elif by > 0:
+        begin(session, _opening(session))
 
 
 @action
