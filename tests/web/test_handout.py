@@ -44,6 +44,15 @@ def answers(script, text, catalog, arms=("sealed", "v1")):
     return with_model(script, each)
 
 
+def test_only_the_bundled_catalog_is_called_free(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("title,sample price\nRope and Ladder,12\n")
+
+    own, bundled = (conversation_handout([], open_catalog(file), "en") for file in (path, None))
+
+    assert "sample prices" in own and "free to use" not in own
+    assert "free to use" in bundled
+
+
 @pytest.mark.parametrize(("language", "sample"), [("en", "sample prices"), ("zh", "示例价格")])
 def test_a_conversation_names_its_model_date_prices_and_credits(opened, language, sample):
     catalog = open_catalog()
