@@ -25,7 +25,7 @@ class _Simplifying(dict[int, str]):
 
     @cached_property
     def _converter(self) -> Any:
-        from opencc import OpenCC  # type: ignore[import-untyped]
+        from opencc import OpenCC
 
         return OpenCC("t2s")
 

@@ -19,6 +19,7 @@ from catalog_data.errors import CatalogError
 from catalog_data.glossary import DATA
 from catalog_data.money import currency_of
 from catalog_data.sizes import MAX_FILE_BYTES, MAX_UPLOAD_BYTES, MB
+from local_cache import cache_folder
 
 BUNDLED = DATA / "incompetech.csv"
 MAX_CACHED_FILES = 20
@@ -92,11 +93,7 @@ def _checked(encoding: str | None) -> str | None:
 
 def _cache_entry(source: Path, options: object) -> Path | None:
     """Where the import belongs, named "<file and options>-<version>"; None if we cannot write."""
-    if not (root := os.environ.get("TRUETRACK_CACHE")):
-        from platformdirs import user_cache_dir
-
-        root = user_cache_dir("truetrack")
-    folder = Path(root, "catalogs")
+    folder = cache_folder("catalogs")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     if not os.access(folder, os.W_OK):

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from local_cache import cache_folder
+
 if TYPE_CHECKING:
     from catalog_data.ranking.bert import Bert
 
@@ -59,7 +61,7 @@ class Encoder:
             try:
                 from catalog_data.ranking.bert import Bert
 
-                names = "config.json", "tokenizer.json", _WEIGHTS
+                names = _WEIGHTS, "config.json", "tokenizer.json"
                 self._model = Bert({name: self._fetch(name) for name in names})
                 self._state = "ready"
             except Exception as error:  # The hub's client raises errors of unrelated families.
@@ -72,28 +74,15 @@ class Encoder:
                 )
 
     def _fetch(self, name: str) -> Path:
-        """Once the file is cached, the network is never touched."""
-        import huggingface_hub as hub
-        from tqdm import tqdm
+        from local_cache.hub import download
 
-        if isinstance(cached := hub.try_to_load_from_cache(MODEL, name), str):
-            return Path(cached)
-        encoder = self
+        target = cache_folder("models") / MODEL.replace("/", "--") / name
+        return download(MODEL, name, target, self._report if name == _WEIGHTS else None)
 
-        class Reporter(tqdm):  # type: ignore[type-arg]
-            def __init__(self, total: int | None = None, initial: int = 0, **_: object) -> None:
-                super().__init__(total=total, initial=initial, disable=True)
-
-            def update(self, n: float | None = 1) -> None:
-                self.n += n or 0
-                if name == _WEIGHTS and self.total:
-                    encoder.fraction = self.n / self.total
-                    encoder.progress(int(self.n), int(self.total))
-
-        # Offline, this fails at once, where a download would go on trying for half a minute.
-        hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, name))
-        self._state = "downloading"
-        return Path(hub.hf_hub_download(MODEL, name, tqdm_class=Reporter))
+    def _report(self, done: int, total: int) -> None:
+        if total:
+            self._state, self.fraction = "downloading", done / total
+            self.progress(done, total)
 
 
 ENCODER = Encoder()

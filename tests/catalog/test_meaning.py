@@ -10,7 +10,7 @@ from huggingface_hub import constants
 
 from catalog_data import Filters
 from catalog_data.ranking import ENCODER
-from catalog_data.ranking.encoder import Encoder
+from catalog_data.ranking.encoder import MODEL, Encoder
 from catalog_data.ranking.meaning import Meaning
 from tests.catalog.helpers import titles
 
@@ -54,12 +54,12 @@ def hub(tmp_path, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             gate.wait(10)
-            self.send_response(200)
-            self.send_header("ETag", hashlib.sha256(self.path.encode()).hexdigest())
-            self.send_header("X-Repo-Commit", "0" * 40)
-            self.send_header("Content-Length", str(len(body)))
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+            self.send_response(206 if start else 200)
+            self.send_header("ETag", hashlib.sha256(body).hexdigest())
+            self.send_header("Content-Length", str(len(body) - start))
             self.end_headers()
-            self.wfile.write(body if self.command == "GET" else b"")
+            self.wfile.write(body[start:] if self.command == "GET" else b"")
 
         do_HEAD = do_GET
 
@@ -71,18 +71,21 @@ def hub(tmp_path, monkeypatch):
         template = f"http://127.0.0.1:{server.server_port}/{{repo_id}}/{{revision}}/{{filename}}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setenv("TRUETRACK_CACHE", str(tmp_path))
         monkeypatch.delenv("TRUETRACK_RANKING")
         yield gate
         server.shutdown()
 
 
-def test_a_download_tells_its_progress_and_a_bad_one_leaves_words(hub, caplog):
+def test_a_download_goes_on_tells_its_progress_and_a_bad_one_leaves_words(hub, caplog, tmp_path):
+    (folder := tmp_path / "models" / MODEL.replace("/", "--")).mkdir(parents=True)
+    (folder / "model.safetensors.part").write_bytes(b"{}" * 200)
     encoder, told = Encoder(), []
     encoder.progress = lambda *step: told.append(step)
     hub.set()
 
     assert encoder.get() is None
-    assert (told[-1], encoder.state) == ((1000, 1000), "unavailable")
+    assert (told[0], told[-1], encoder.state) == ((400, 1000), (1000, 1000), "unavailable")
     assert "ranked by their words" in caplog.text
 
 

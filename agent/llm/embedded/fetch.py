@@ -1,8 +1,6 @@
 """From a model's name to a GGUF file on disk: download once, convert once."""
 
 import errno
-import hashlib
-import os
 import re
 import shutil
 from collections.abc import Callable
@@ -12,9 +10,10 @@ from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from agent.llm.embedded.errors import EmbeddedError
+from local_cache import cache_folder
+from local_cache.hub import DamagedDownload, download, preloaded
 
 DEFAULT_MODELS = (
     "Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf",
@@ -29,7 +28,7 @@ Progress = Callable[[Literal["downloading", "converting"], int, int], None]
 
 
 def model_cache() -> Path:
-    return Path(os.environ.get("TRUETRACK_CACHE") or user_cache_path("truetrack"), "models")
+    return cache_folder("models")
 
 
 def default_model() -> str:
@@ -40,11 +39,7 @@ def default_model() -> str:
 
 
 def _is_cached(name: str) -> bool:
-    if _target(name).exists():
-        return True
-    from huggingface_hub import try_to_load_from_cache  # Where a Space preloads it.
-
-    return isinstance(try_to_load_from_cache(*_weights(name)), str)
+    return _target(name).exists() or bool(preloaded(*_weights(name)))
 
 
 def _is_served(name: str) -> bool:
@@ -102,20 +97,21 @@ def fetch_model(name: str | None = None, progress: Progress = lambda *_: None) -
     if target.exists():
         return target
     (repo, weights), sources = _weights(name), target.with_suffix(".download")
+    downloading = partial(progress, "downloading")
     try:
+        if is_gguf:
+            return download(repo, weights, target, downloading)
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if target.exists():  # Another process held the lock and did the work.
                 return target
-            if is_gguf:
-                return _download(repo, weights, target, progress)
             from agent.llm.embedded.convert import check_config, convert  # numpy is slow to load
 
             files = {}
             for source in SOURCE_FILES:
                 # The size that is announced must be that of the weights, not of a first small file.
-                told = progress if source == weights else lambda *_: None
-                files[source] = _download(repo, source, sources / source, told)
+                told = downloading if source == weights else None
+                files[source] = download(repo, source, sources / source, told)
                 check_config(files["config.json"])  # Refuse before the gigabytes, not after.
             convert(files, target, partial(progress, "converting"))
             shutil.rmtree(sources, ignore_errors=True)
@@ -126,54 +122,6 @@ def fetch_model(name: str | None = None, progress: Progress = lambda *_: None) -
         raise _explain(error, name, cache) from error
 
 
-def _download(repo: str, filename: str, target: Path, progress: Progress) -> Path:
-    """Fetch one file, going on from where an earlier try stopped.
-
-    `hf_hub_download` starts again from nothing, which on a poor connection may never end.
-    """
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
-    from huggingface_hub.file_download import http_get
-    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
-    from tqdm import tqdm
-
-    if isinstance(preloaded := try_to_load_from_cache(repo, filename), str):
-        return Path(preloaded)
-    if target.exists():
-        return target
-    url = hf_hub_url(repo, filename)
-    remote = get_hf_file_metadata(url)
-    size = remote.size or 0
-    unfinished = target.with_name(f"{target.name}.part")
-    target.parent.mkdir(exist_ok=True)
-
-    class Reporter(tqdm):  # type: ignore[type-arg]
-        def __init__(self, **_: object) -> None:
-            super().__init__(disable=True)
-
-        def update(self, n: float | None = 1) -> None:
-            progress("downloading", file.tell(), size)
-
-    with unfinished.open("ab") as file:
-        progress("downloading", file.tell(), size)
-        http_get(
-            url,
-            file,
-            resume_size=file.tell(),
-            expected_size=remote.size,
-            headers=build_hf_headers(),
-            tqdm_class=Reporter,
-        )
-    with unfinished.open("rb") as whole:
-        digest = hashlib.file_digest(whole, "sha256").hexdigest()
-    # The hub tags a large file with its SHA-256, and a small one with a shorter git hash.
-    if len(remote.etag or "") == len(digest) and remote.etag != digest:
-        unfinished.unlink()
-        raise EmbeddedError(
-            "download", f"{filename} arrived damaged; start again to download it afresh."
-        )
-    return unfinished.replace(target)
-
-
 def _is_refusal(error: Exception) -> bool:
     return getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404)
 
@@ -181,6 +129,10 @@ def _is_refusal(error: Exception) -> bool:
 def _explain(error: Exception, name: str, cache: Path) -> EmbeddedError:
     from huggingface_hub.errors import OfflineModeIsEnabled
 
+    if isinstance(error, DamagedDownload):
+        return EmbeddedError(
+            "download", f"{error} arrived damaged; start again to download it afresh."
+        )
     code = getattr(error, "errno", None)
     if code in (errno.ENOSPC, errno.EDQUOT):
         return EmbeddedError(
