@@ -1,5 +1,6 @@
 """A catalog that has been read: all that the rest of the program may ask of it."""
 
+import logging
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
@@ -24,6 +25,9 @@ from catalog_data.wording import Language
 
 if TYPE_CHECKING:
     from catalog_data.ranking.ranker import Ranker
+
+_EDITION = "2"
+"""Of the import's rules. Raise it in a release that gives some file other tracks or values."""
 
 _LONGEST_HINT = 1000
 
@@ -293,7 +297,25 @@ class Catalog:
         """A hash of the tracks: the same on every machine, and however the file was saved."""
         track = "concat_ws('|', id, title, artist, styles, bpm, price, duration_s)"
         [(digest,)] = self._database.rows(f"SELECT bit_xor(md5_number_lower({track})) FROM tracks")
-        return f"{digest:016x}"
+        return f"{_EDITION}-{digest:016x}"
+
+    def is_same_as(self, name: str, fingerprint: str) -> bool:
+        """Whether this is the catalog that a recording or an evaluation was made on.
+
+        Another edition of the import may have read this very file differently, missing its
+        artists, say. Then the hashes prove nothing, and only the file's name is left to go by.
+        """
+        edition, _, digest = fingerprint.rpartition("-")
+        if digest == self.fingerprint.rpartition("-")[2]:
+            return True
+        if edition == _EDITION or name != self.name:
+            return False
+        logging.getLogger(__name__).warning(
+            "Another version of truetrack saved this, and its tracks from %s differ from today's. "
+            "It may only have read the file differently. If the file has changed, make this anew.",
+            name,
+        )
+        return True
 
     @cached_property
     def report(self) -> Report:

@@ -110,7 +110,7 @@ def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> 
     path = path or SHIPPED
     tape = read_tape(path)
     # Against other tracks, the auditor would fault answers that were right when they were given.
-    if tape.fingerprint != (catalog or open_catalog()).fingerprint:
+    if not (catalog or open_catalog()).is_same_as(tape.catalog, tape.fingerprint):
         raise RecordingError(
             f"{path} was recorded on other tracks ({tape.catalog} as it was on {tape.date}); "
             "use that --catalog, or record again."
@@ -143,7 +143,7 @@ async def record(
         catalog=catalog.name,
         fingerprint=catalog.fingerprint,
     )
-    if tape.fingerprint != catalog.fingerprint:
+    if not catalog.is_same_as(tape.catalog, tape.fingerprint):
         raise RecordingError(f"This recording was begun on other tracks ({tape.catalog}).")
     recorder, taken = _Recorder(model, tape), {take.job for take in tape.takes}
     for job in (job for job in jobs if job not in taken):

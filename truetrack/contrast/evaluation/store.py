@@ -70,7 +70,7 @@ class Store:
         self.answers[line["arm"], line["request"]] = Answer.model_validate(line["answer"])
 
     def require(self, catalog: Catalog) -> None:
-        if self.setup and self.setup.fingerprint != catalog.fingerprint:
+        if self.setup and not catalog.is_same_as(self.setup.catalog, self.setup.fingerprint):
             raise EvaluationError(
                 f"{self._setup.parent} holds a run on other tracks ({self.setup.catalog} as it was "
                 f"on {self.setup.date}); use that catalog, or a new folder."
