@@ -1,11 +1,12 @@
 """Ranking by a description, beside BM25: how well, and how fast.
 
-    python -m benchmarks.ranking [suit] [found] [time] [--tracks 1000000]
+    python -m benchmarks.ranking [suit] [found] [time] [--tracks 1000000] [--descriptions 400]
 
 suit    the share of five places that hold a suitable track, over cases/briefs.jsonl. The briefs
         and what suits them are model-labelled.
 found   how often the composer's description of a track finds it among the first ten, in a catalog
         of titles and tags alone. The descriptions are fetched as the build script fetches them.
+        An even spread of them is used; all 1,228 take some minutes.
 time    what a description adds to a search, on the bundled catalog and on copies of its rows.
 
 The weights were chosen on the cases marked "tuned", and never on those marked "held".
@@ -96,16 +97,19 @@ def copy_of_bundled(query: str) -> Catalog:
         return open_catalog(path, private=True)
 
 
-def found() -> None:
+def found(most: int) -> None:
     described = [
         (to_row(source)["id"], source["description"].strip())
         for source in fetch_tracks()
         if len((source["description"] or "").split()) >= 8
     ]
+    step = len(described) // most | 1  # Odd, so that "tuned" and "held" go on taking turns.
+    described = described[::step]
     with closing(copy_of_bundled("SELECT * EXCLUDE keywords FROM bundled")) as catalog:
         for name, find in finders(catalog):
             hits = [track_id in [t.id for t in find(text, 10)] for track_id, text in described]
-            print(f"found, {name}: tuned {mean(hits[::2]):.0%}, held {mean(hits[1::2]):.0%}")
+            tuned, held = mean(hits[::2]), mean(hits[1::2])
+            print(f"found, {name}: tuned {tuned:.0%}, held {held:.0%}, of {len(hits)}")
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:
@@ -130,6 +134,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["suit", "found", "time"])
     parser.add_argument("--tracks", type=int, default=1_000_000)
+    parser.add_argument("--descriptions", type=int, default=400)
     options = parser.parse_args()
     print(f"the encoder loads in {milliseconds(ENCODER.get):.0f} ms")
     if ENCODER.state != "ready":
@@ -143,9 +148,10 @@ def main() -> None:
         """
         with closing(copy_of_bundled(many)) as catalog:
             timed(catalog)
-    for part in suit, found:
-        if part.__name__ in options.parts:
-            part()
+    if "suit" in options.parts:
+        suit()
+    if "found" in options.parts:
+        found(options.descriptions)
 
 
 if __name__ == "__main__":
