@@ -8,7 +8,7 @@ from typing import NamedTuple
 from catalog_data.errors import CatalogError, listed
 from catalog_data.fields import MAPPABLE
 from catalog_data.glossary import DATA, fold
-from catalog_data.money import SIGNS
+from catalog_data.money import SIGNS, currency_of
 
 _WORD_BREAK = re.compile(
     r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=[一-鿿])|(?<=[一-鿿])(?=[A-Za-z])"
@@ -19,7 +19,10 @@ _UNITS = "|".join(
     ["ms|millis|milliseconds|s|secs?|seconds|mins?|minutes|mmss|毫秒|秒|分钟", *SIGNS]
 )
 _UNIT = re.compile(rf"(?i)(in)?({_UNITS}|元|yuan|rmb)?((per)?(year|yr|month)|每?[年月])?$")
-_TELLING = re.compile(r"^(bpm|genres?|moods?|price|fee|duration)$|(价格|授权费|时长)$")
+_TELLING = re.compile(
+    r"^(bpm|genres?|moods?|price|prix|preis|precio|fee|duration)$|(价格|授权费|时长)$"
+)
+_OF_LICENCE = re.compile(r"(?i)licen|pric|rights|sync|授权")
 _OTHER_THINGS = {"album", "playlist", "id", "ids", "code", "count", "confidence", "tier", "type"}
 _OF_MUSIC = {"artist", "album", "styles", "moods", "bpm", "price", "duration_s", "isrc"}
 _CODE = r"\d+(/\d+)?|true|false|\S+:\S+[:/]\S+"  # A number, a flag, or an address.
@@ -101,10 +104,15 @@ def _hinted(header: str) -> Match | None:
     words = _words(header)
     if not _OTHER_THINGS.isdisjoint(words):
         return None
-    hints = [header.rpartition(".")[2], *(t[0] for word in words if (t := _TELLING.search(word)))]
+    outer, _, key = header.rpartition(".")
+    hints = [key, *(telling[0] for word in words if (telling := _TELLING.search(word)))]
+    if {"rate", "cost"} & {*words} and any(map(currency_of, re.findall(r"\w+|\W", header))):
+        hints.append("price")
     for found in map(_recognise, hints):
+        if found and found.field == "price" and outer and not _OF_LICENCE.search(outer):
+            return None  # "shipping.fee" is the price of something else.
         if found and found.field in {*_OF_MUSIC, "currency"}:
-            return Match(1000, found.field, found.is_loose or "." in header)
+            return Match(1000, found.field, found.is_loose or bool(outer))
     return None
 
 
@@ -125,6 +133,13 @@ def music_score(headers: Iterable[str]) -> int:
 
 def _is_bare_name(header: str) -> bool:
     return fold(header) in set(_spellings()["(name)"][0]).intersection(_spellings()["title"][1])
+
+
+def _are_collections(headers: Sequence[str]) -> bool:
+    """Whether each row has a count of tracks, as a playlist has, and is on no album itself."""
+    counts = [header for header in headers if fold(header) in _spellings()["(count)"][0]]
+    fields = {found.field for h in headers if h not in counts and (found := _recognise(h))}
+    return bool(counts) and "title" in fields and fields.isdisjoint({"album", "bpm", "isrc"})
 
 
 def tell_apart(headers: Sequence[str]) -> list[str]:
@@ -152,7 +167,7 @@ def mapped(headers: Sequence[str], mapping: Mapping[str, str]) -> dict[str, int 
 
 def candidates(headers: Sequence[str]) -> dict[int, Match]:
     """The columns whose headers match a field, best match first."""
-    is_music = len(headers) == 1 or music_score(headers)
+    is_music = len(headers) == 1 or (music_score(headers) and not _are_collections(headers))
     found = {
         column: match
         for column, header in enumerate(headers)
@@ -165,7 +180,7 @@ def fits(match: Match, cells: Sequence[str]) -> bool:
     """Whether some of a column's cells bear out what its header says."""
     kind = MAPPABLE[match.field].kind
     if kind == "flag":  # A score is no yes or no, even where it is 0 or 1.
-        return not any(re.fullmatch(r"(?![01](\.0+)?$)\d[\d.,e%-]*", cell) for cell in cells)
+        return not any(re.fullmatch(r"(?![01](\.0+)?$)\d[\d.,e%/ -]*", cell) for cell in cells)
     if not (match.is_loose or kind == "names") or not cells:
         return True
     others = sum(bool(re.fullmatch(_OTHER_MEANINGS[kind], cell.lower())) for cell in cells)

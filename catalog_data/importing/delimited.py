@@ -27,7 +27,8 @@ _MAX_LINE_BYTES = 2_000_000
 
 
 def detect(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB  # Else a few accents pass for a code page of DOS or a Mac.
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1)["encoding"]
     return "utf-8" if found in (None, "ascii") else found
 
 

@@ -53,7 +53,12 @@ def find_header(rows: Sequence[Row], work: Workspace) -> Row:
 
     if merit(best := max(rows, key=merit)):
         return best
-    is_over_figures = any(row.figures for row in rows if row.first_line > first.first_line)
+    below = [row for row in rows if row.first_line > first.first_line]
+    # A word at the top of a column of figures is a header.
+    is_over_figures = any(
+        cell.strip() and 2 * sum(column in row.figures for row in below) > len(below)
+        for column, cell in enumerate(first.cells)
+    )
     if first.figures or (by_number and not is_over_figures):
         return Row(blanks, first.first_line, first.first_line - 1)
     return first

@@ -9,8 +9,8 @@ from catalog_data.glossary import Glossary, fold
 
 _SEPARATOR = re.compile(r"[,;|\\，；、｜]|\s[>+]\s")
 # A stroke inside brackets separates nothing: "Techno (Peak Time / Driving)".
-_STROKE = re.compile(r"/(?![^()]{0,100}\))")
-_AND = re.compile(r" ?& ?| and | und | y | et |[与和]", re.IGNORECASE)
+_STROKE = re.compile(r"[/／](?![^()]{0,100}\))")
+_JOINT = re.compile(r" ?[&＆+·•・与和] ?| (?:and|or|und|y|et|e|и|[-–]) |: |--+", re.IGNORECASE)
 # Records as Python writes them: [{'genre_id': '21', 'genre_title': 'Hip-Hop'}].
 _IN_RECORD = re.compile(r"""(?:name|title)["']: ?(["'])(.*?)\1""")
 _WRAPPING = " \t[]{}'\"#"
@@ -38,7 +38,7 @@ def read_names(cells: Mapping[str, int], glossary: Glossary | None) -> dict[str,
 
 def _pieces(cell: str) -> list[str]:
     in_records = [name for _, name in _IN_RECORD.findall(cell)] if cell.startswith("[{") else []
-    return _SEPARATOR.split(";".join(in_records) or cell)
+    return _SEPARATOR.split((";".join(in_records) or cell).replace("&amp;", "&"))
 
 
 def _names(piece: str, glossary: Glossary | None) -> list[str]:
@@ -53,8 +53,12 @@ def _names(piece: str, glossary: Glossary | None) -> list[str]:
 
 def _joined(name: str, glossary: Glossary) -> list[str]:
     """The parts of "Jazz & Blues". "Drum & Bass" has none, nor has "Liquid Drum & Bass"."""
-    words = name.split()
-    runs = (" ".join(words[n : n + size]) for size in (1, 3) for n in range(len(words)))
-    is_one = glossary.find(name) or any(_AND.search(run) and glossary.find(run) for run in runs)
-    parts = [part.strip() for part in _AND.split(name)]
-    return parts if not is_one and all(parts) and any(map(glossary.find, parts)) else []
+    parts, start = [], 0
+    for joint in _JOINT.finditer(name):
+        before, after = re.split(r"\W", name[: joint.start()]), re.split(r"\W", name[joint.end() :])
+        if not glossary.find(before[-1] + joint[0] + after[0]):
+            parts.append(name[start : joint.start()])
+            start = joint.end()
+    parts.append(name[start:])
+    is_several = start and all(parts) and not glossary.find(name)
+    return parts if is_several and any(map(glossary.find, parts)) else []

@@ -15,6 +15,7 @@ from catalog_data.sizes import MAX_ROWS
 
 _MAX_DEPTH = 3
 _TRACK_LIST = re.compile(r"(?i)(^|\.)(tracks|songs|(track|song)_?list|歌曲|曲目)(\.|$)")
+_ANY_LIST = re.compile(r"(?i)(^|\.)(items|entries|contents|children|videos|cues|track|song)$")
 _SHARED_BY_TRACKS = ("artist", "artists", "genre", "genres")
 
 
@@ -87,8 +88,11 @@ def _choose_list(work: Workspace, document: Any) -> list[Any]:
 def _lists(value: Any, name: str, named: Collection[str]) -> Iterator[tuple[str, list[Any]]]:
     """Each list of records in a document, in the shapes that APIs and data frames write."""
     if isinstance(value, list) and value:
-        if all(isinstance(row, list) for row in value):  # A header row, then rows.
-            yield name, [dict(zip(map(str, value[0]), row, strict=False)) for row in value[1:]]
+        if all(isinstance(row, list) for row in value):
+            has_header = all(isinstance(cell, str | None) for cell in value[0])
+            header = value[0] if has_header else range(1, len(value[0]) + 1)
+            rows = value[1:] if has_header else value
+            yield name, [dict(zip(map(str, header), row, strict=False)) for row in rows]
         elif any(isinstance(item, dict) for item in value):
             yield name, value
     elif isinstance(value, dict) and value and name.count(".") <= _MAX_DEPTH:
@@ -96,10 +100,10 @@ def _lists(value: Any, name: str, named: Collection[str]) -> Iterator[tuple[str,
         are_objects = all(isinstance(part, dict) for part in parts)
         is_columns = header_score(list(value)[:100], named) > 1
         if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-            yield from _lists([value["columns"], *value["data"]], name, named)
+            yield from _lists([[*map(str, value["columns"])], *value["data"]], name, named)
         elif is_columns and are_objects:  # Columns, each keyed by row.
-            rows = dict.fromkeys(row for part in parts for row in part)
-            yield name, [{key: part.get(row) for key, part in value.items()} for row in rows]
+            labels = dict.fromkeys(row for part in parts for row in part)
+            yield name, [{key: part.get(row) for key, part in value.items()} for row in labels]
         elif is_columns and all(isinstance(p, list) and len(p) == len(parts[0]) for p in parts):
             yield name, [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
         elif are_objects and header_score(list(parts[0]), named) > 1:  # Records, keyed by id.
@@ -169,8 +173,9 @@ def _track_list(paths: dict[str, dict[str, None]]) -> str | None:
             inner.setdefault(outer, []).append(re.sub(r'"|\[\*\]', "", key))
     own = music_score(paths)
     for outer, headers in inner.items():
+        name, score = outer.replace('"', ""), music_score(headers)
         deeper = any(map(_TRACK_LIST.search, headers))  # An artist's albums hold the tracks.
-        if _TRACK_LIST.search(outer.replace('"', "")) or music_score(headers) > own or deeper:
+        if _TRACK_LIST.search(name) or deeper or score > (0 if _ANY_LIST.search(name) else own):
             return literal(f"{outer}[*]")
     return None
 

@@ -16,10 +16,13 @@ _NOTHING = (
 )
 # Terminal colours, control characters, and marks that would turn a title's letters around.
 _INVISIBLE = r"\x1b\[[0-9;]*m|(?:[\x00-\x1f\x7f-\x9f\x{200b}\x{2028}-\x{202e}\x{feff}] *)+"
-_TOTAL = (
-    r"(?i)(grand |sub-?)?(total[es]?|sum|summe|gesamt(summe)?|suma|somme|totaal|итого|всего|합계)"
-    r"( (price|cost|général))?( ?[:：(].*| \d.*)?|([合总總小][计計]|总价|共计?\s*\d).*"
+_TOTAL_WORD = (
+    r"total[es]?|sum|summe|gesamt(summe)?|suma|somme|totaal|totalt|razem|celkem|toplam"
+    r"|итого|всего|합계"
 )
+_TOTAL_IN_HAN = r"[合总總小][计計]|[总總](价|價|金?[额額]|费用|时长)|共计?\s*\d"
+_TOTAL = rf"(?i)(grand |sub-?)?({_TOTAL_WORD})( ?[:：(].*| \d.*)?|({_TOTAL_IN_HAN}).*"
+_MENTIONS_TOTAL = rf"(?i)(^|\PL)(sub)?({_TOTAL_WORD})(\PL|$)|{_TOTAL_IN_HAN}"
 _REMARK = r"(?i)(#|//) .*|\(?\d+ (rows?|tracks|songs|records).*|```.*"
 _SERATO_HEADERS = {"start time", "playtime", "deck"}
 _SAMPLED_ROWS = 1000
@@ -137,17 +140,24 @@ def _drop_totals(work: Workspace) -> None:
     """A total is told by two of three signs: its name, its sum, and no artist, style or tempo."""
     is_named = f"regexp_full_match(title, '{_TOTAL}')"
     is_bare = "artist IS NULL AND styles IS NULL AND bpm IS NULL"
-    [(count, last, whole, dearest)] = work.run(f"""
-        SELECT count(*), max(line), coalesce(sum(price), 0), coalesce(max(price), 0)
+    [(count, bare, last, whole, dearest)] = work.run(f"""
+        SELECT count(*), count(*) FILTER ({is_bare}),
+            coalesce(max(line) FILTER (price NOT NULL), max(line)),
+            coalesce(sum(price), 0), coalesce(max(price), 0)
         FROM entries WHERE NOT {is_named}
     """)
     is_song = f"lower(title) IN ('total', 'sum') AND coalesce(price < {dearest}, false)"
     is_sum = f"{whole > dearest} AND abs(price - {whole}) < 0.01"
-    condition = f"{is_named} AND ({is_sum} OR ({is_bare} AND NOT ({is_song})))"
-    if count > 5 and whole:  # Among a few prices, one may be the sum of the others by chance.
-        condition += f" OR (line = {last} AND {is_bare} AND abs(2 * price - {whole}) < 0.01)"
+    named = f"{is_named} AND ({is_sum} OR ({is_bare} AND NOT ({is_song})))"
+    # At the foot of the table, fainter signs will do.
+    mentions = f"regexp_matches(concat_ws(' ', id, title, artist), '{_MENTIONS_TOTAL}')"
+    adds_up = f"{count > 2 and whole > 0} AND abs(2 * price - {whole}) < 0.01"
+    stands_out = f"{bare == 1 < count} AND {is_bare} AND coalesce(price >= {dearest}, true)"
+    # Among a few prices, one may be the sum of the others by chance.
+    unnamed = f"{adds_up} AND ({stands_out} OR {count > 5} AND {is_bare})"
+    at_foot = f"line >= {last} AND ({mentions} AND ({adds_up} OR {stands_out}) OR {unnamed})"
     if count:
-        _drop(work, "entries", "not_a_track", "title", condition)
+        _drop(work, "entries", "not_a_track", "title", f"({named}) OR ({at_foot})")
 
 
 def _merge_duplicates(work: Workspace) -> None:

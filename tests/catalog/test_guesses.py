@@ -165,3 +165,50 @@ def test_a_cell_formatted_as_money_names_its_currency(read, code, currency):
     book.save(file := io.BytesIO())
     catalog = read(file.getvalue(), ".xlsx")
     assert (catalog.currency, column(catalog, "price")) == (currency, [1299.5])
+
+
+@pytest.mark.parametrize("key", ["items", "entries", "track"])
+def test_a_playlist_that_looks_like_a_track_gives_its_tracks(read, key):
+    playlist = {"title": "Mix", "creator": "me", "duration": 400, "genre": "Pop", key: SONGS}
+    assert column(read(json.dumps(playlist), ".json"), "title") == ["Tide", "Fog"]
+
+
+def test_a_row_that_counts_tracks_is_a_track_only_if_it_is_on_an_album(read):
+    with pytest.raises(CatalogError, match="clearly the title"):
+        read("Title,Tracks,Duration\nRoad trip,12,45:00\n")
+    assert read("Name,Album,Track Count\nTide,Shore,12\n").size == 1
+    assert read("Songs,Artist\nTide,The Moths\n").size == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "price"), [("license.fee", 200), ("Rate (USD)", 200), ("pay.price_track", None)]
+)
+def test_a_price_must_be_the_tracks_own(read, header, price):
+    assert column(read(f"title,{header}\nTide,200\n"), "price") == [price]
+
+
+@pytest.mark.parametrize(
+    "foot", ["Total fees due,Both,750", "2 songs,Total,750", "Yhteensä,,750", "Total time,,"]
+)
+def test_a_short_table_has_a_total_too(read, foot):
+    catalog = read(f"title,artist,price\nTide,Ash,300\nTotal Eclipse,Ash,450\n{foot}\n")
+    assert column(catalog, "title") == ["Tide", "Total Eclipse"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Tide,Ash,\nFog,Ash,213\n1999,Ash,90\n", '[["Tide", 90], ["Fog", 80], ["1999", 70]]'],
+)
+def test_a_first_row_is_no_header_for_lacking_a_figure(read, content):
+    assert column(read(content, columns={"title": "1"}), "title") == ["Tide", "Fog", "1999"]
+
+
+@pytest.mark.parametrize("style", ["R&B & Soul", "Soul＆Funk", "Funk &amp; Soul", "Jazz · Soul"])
+def test_styles_are_joined_in_many_ways(read, style):
+    assert "Soul" in read(f"title,genre\nTide,{style}\n").styles
+
+
+@pytest.mark.parametrize("title", ["Mädchen", "Corazón", "São Paulo", "Garçon"])
+def test_one_accent_is_read_as_western(read, title):
+    content = f"title,artist,bpm\nTide,The Moths,120\n{title},Ash,90\n".encode("cp1252")
+    assert column(read(content), "title") == ["Tide", title]
