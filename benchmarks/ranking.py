@@ -126,7 +126,8 @@ def timed(catalog: Catalog) -> None:
     line += f" to {plain:.0f} ms; the first takes {first:.0f} ms"
     if catalog.size < 100_000:
         find = bm25(catalog)
-        line += f"; BM25 takes {median(milliseconds(find, text, 5) for text in texts):.1f} ms"
+        english = texts[::2]  # In Chinese it finds nothing, and at once.
+        line += f"; BM25 takes {median(milliseconds(find, text, 5) for text in english):.2f} ms"
     print(line)
 
 

@@ -169,7 +169,7 @@ def _add_model(parser: ArgumentParser) -> None:
         "--model",
         metavar="NAME",
         help="that server's model; with no server, a GGUF file or owner/repo/file.gguf on the hub "
-        "[TRUETRACK_MODEL] (default: SmolLM2-1.7B, a 3.4 GB download)",
+        "[TRUETRACK_MODEL] (default: a small model, downloaded once: 1.1 to 3.4 GB)",
     )
     add("--protocol", choices=("auto", "native", "json", "dsl"), help="for calls (default: auto)")
     add("--timeout", type=float, metavar="SECONDS", help="for a whole answer (default: 120)")
