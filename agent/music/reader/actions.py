@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.music.reader.reading import Action, ActionName, Finding, Reading
 from agent.music.reader.scope import FLAGS
-from agent.music.reader.tokens import Clause, Token, spend
+from agent.music.reader.tokens import LONGEST_CLAUSE, Clause, Token, spend, words_of
 from catalog_data import Track
 from catalog_data.filters import MAX_COUNT
 from catalog_data.glossary import fold
@@ -17,10 +17,41 @@ _LIMITS = ("style", "mood", "instrument", "artist", "topic", "bpm", "currency", 
 
 
 def read_action(
+    words: Clause, text: str, shown: Sequence[Track], shortlist: Sequence[Track], reading: Reading
+) -> None:
+    """One action a message: of "swap the second and save the first", the latter is ignored."""
+    first, second = _split(words, shown)
+    _read_one(first, shown, shortlist, reading)
+    if second and reading.action:
+        reading.ignored.append(words_of(text, second))
+        spend(second)
+
+
+def _split(words: Clause, shown: Sequence[Track]) -> tuple[Clause, Clause]:
+    """Cut at the first "and" or comma that has rows and a different task on either side."""
+    for at in range(1, min(len(words), LONGEST_CLAUSE)):
+        head, tail = Clause(words[:at]), Clause(words[at:])
+        if tail[0].clause == head[-1].clause and not head[-1].has("join"):
+            continue
+        tasks = [_task(half) for half in (head, tail)]
+        if all(tasks) and len(set(tasks)) > 1 and all(_rows(h, shown, True) for h in (head, tail)):
+            return head, tail
+    return words, Clause()
+
+
+def _task(words: Clause) -> str:
+    """Keeping some rows and swapping others is one task. Each other verb is its own."""
+    acts = [token.cues["act"] for token in words if token.cues.get("act", "praise") != "praise"]
+    on_the_list = ("keep", "swap") if words.has("shortlist") else ("keep", "swap", "remove")
+    return next(("list" if act in on_the_list else act for act in acts), "")
+
+
+def _read_one(
     words: Clause, shown: Sequence[Track], shortlist: Sequence[Track], reading: Reading
 ) -> None:
     acts = {token.cues["act"] for token in words if token.has("act")}
-    is_removal = words.has("shortlist") and (words.has("remove", "reject") or "remove" in acts)
+    is_dropped = any(t.has("remove", "reject") and not t.has("except_after") for t in words)
+    is_removal = words.has("shortlist") and (is_dropped or "remove" in acts)
     tracks = shortlist if is_removal else shown
     every = list(range(1, len(tracks) + 1))
     rows = _rows(words, tracks, has_verb=bool(acts) or words.has("shortlist", "remove"))
@@ -29,7 +60,9 @@ def read_action(
     is_pointed = bool(rows) and (all(named) or not words.has("title"))
     liked, disliked = _sides(words, rows)
     is_bare = not any(token.describes or token.has(*_LIMITS) for token in words)
+    is_asked = words.has("lookup", "asks") and not words.has("style", "artist")
     is_all = words.has("everything", "clears") or len(tracks) == 1
+    is_only_rows = is_bare and not words.has("number", "more", "not")
     if any(_is_excepted(token, words) for token in rows):
         named = [row for row in every if row not in named]
     elif not rows and (is_all or {"credit", "why"} & acts):
@@ -51,13 +84,13 @@ def read_action(
     elif words.has("shortlist") and (rows or is_bare):
         is_added = rows or (not words.has("shows") and ("add" in acts or words.has("everything")))
         name, named = ("add", named) if is_added else ("show_shortlist", [])
-    elif "add" in acts and (is_pointed or (is_bare and named and not words.has("number", "more"))):
+    elif "add" in acts and (is_pointed or (named and is_only_rows)):
         name = "add"
     elif is_pointed and disliked and not ("keep" in acts and words.has("the_rest")):
         name, named = "swap", disliked
     elif is_pointed and liked and ("keep" in acts or words.has("the_rest", "except", "more")):
         name, named = "keep", liked
-    elif is_pointed and not words.has("title") and (is_bare or words.has("lookup", "asks")):
+    elif is_pointed and not words.has("title") and (is_bare or (shown and is_asked)):
         name = "why" if words.has("lookup", "question", "asks", "chat") else "add"
     elif shown and is_bare and not words.has("more", "target", "bound", "title", "reset", "scale"):
         is_refused = (
@@ -94,6 +127,7 @@ def _rows(words: Clause, tracks: Sequence[Track], has_verb: bool) -> Rows:
             place, noun = int(token.cues["ordinal"]), words.beside(token, 1, ("number", "owner"))
             many = round(min(after.values[0], MAX_COUNT)) if after.has("number") else 1
             is_counted = after.has("number") or noun.has("track", "that") or not token.is_chinese
+            is_counted &= not token.has("bound") or after.has("number", "track")  # "The top two"
             is_else = noun.has(*_LIMITS, "span", "period", "list") or (
                 noun.describes and not after.values
             )
@@ -111,7 +145,8 @@ def _rows(words: Clause, tracks: Sequence[Track], has_verb: bool) -> Rows:
             is_bare &= not words.has(*_LIMITS, "more", "bound") and not before.has("target")
             is_bare &= not after.has("track", "counter")
             is_else = after.describes or after.has(*_LIMITS, "measure")
-            if not is_else and (is_bare or follows or before.has("pointer")):
+            is_pointed = before.has("pointer") and before.clause == token.clause
+            if not is_else and (is_bare or follows or is_pointed):
                 start = rows[previous][-1] + 1 if follows and before.has("range") else None
                 rows[token] = [*range(start or round(token.values[0]), round(token.values[-1]) + 1)]
     return rows
@@ -136,10 +171,12 @@ def _sides(words: Clause, rows: Rows) -> tuple[list[int], list[int]]:
         first = next(row for row in rows if row.clause == token.clause)
         leads = earlier and (earlier[0].start < first.start or not later)
         verb = earlier[-1] if leads else next(iter(later), token)
-        if verb.has("not") and words.beside(verb, 1).has("act"):
-            verb = words.beside(verb, 1)
+        within = Clause(word for word in words if word.clause == verb.clause)
+        if verb.has("not") and within.beside(verb, 1).has("act"):
+            verb = within.beside(verb, 1)
         goes = verb.cues.get("act") in ("swap", "remove") or verb.has(*_DISLIKES)
-        is_denied = verb.has("act") and words.beside(verb, -1, ("degree",)).has("not")
+        goes &= verb.cues.get("act") != "keep"
+        is_denied = verb.has("act") and within.beside(verb, -1, ("degree",)).has("not")
         is_of_the_rest = verb.clause != token.clause and words.beside(verb, -1).has("the_rest")
         sides[goes ^ is_denied ^ (is_of_the_rest or _is_excepted(token, words))].extend(pointed)
     return sides

@@ -59,8 +59,8 @@ def _give(q: Quantity, cue: str, value: str) -> bool:
         return False
     if cue == "topic" and not q.kind and value == "tempo" and max(q.values) > 2 * TEMPOS.stop:
         return False
-    if cue == "topic" and not q.kind and q.first.text == "one":
-        return False  # "One long take"
+    if cue == "topic" and not q.kind and q.first.text in ("one", "two", "一"):
+        return False  # "One long take", 把价格改一改
     if (cue, value, q.kind) == ("period", "1", "") and 0 < q.values[-1] < 100:
         return False  # 今年 88 is an age.
     q.cues[cue] = value

@@ -86,6 +86,7 @@ def _turn(word: Token, clause: Clause) -> tuple[str, int]:
         if before.has("scarcely") or (is_denied and after.has("weary")):  # "Not fast enough"
             return topic, direction
         is_a_complaint = nearest.has("somewhat") and (word.is_chinese or clause.has("is"))
+        is_a_complaint |= nearest.has("is") and clause[0].has("everything")  # "These feel slow"
         if is_denied or is_a_complaint or nearest.has("excess", "lower"):
             return topic, -direction
         has_amount = after.has("degree", "number", "span", "factor", "counter")  # 快一点, 长十分钟
@@ -153,7 +154,7 @@ def read_change(change: Change, shown: Sequence[Track], reading: Reading) -> Non
         leeway = abs(limits[name] - value) - 1  # Any model that moves it the same way is right.
     is_exact = bool(amount or factor) and present.keys() <= in_force.keys()
     if not limits and topic == "tempo" and not (amount or factor):
-        is_denial = any(word.negated for word in change.words)
+        is_denial = any(word.negated for word in change.words) or clause.has("not")
         limits = PACES["faster" if (direction > 0) != is_denial else "slower", is_denial]
         leeway = PACE_LEEWAY
     is_sure = is_exact and bool(change.topic)
@@ -230,7 +231,7 @@ def _lifted(token: Token, clause: Clause, in_force: Limits) -> tuple[str, ...]:
     if token.has("uncapped", "no_budget") and not clause.has("topic", "bpm", "scope"):
         return ("budget",)
     denied = clause.has("not", "reject") and (clause.has("restriction") or len(clause) <= 4)
-    denied &= not clause.has("raise", "lower", "scale")
+    denied &= clause.is_read and not clause.has("raise", "lower", "scale")
     is_lifted = clause.has("remove") or clause.beside(token, -1).has("any") or denied
     # "Drop the tempo to 90" sets a limit.
     if not clause.has("indifferent") and (not is_lifted or clause.has("number", "nudge", "keep")):

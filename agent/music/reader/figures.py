@@ -1,7 +1,6 @@
 """The limit that each quantity states."""
 
 from dataclasses import replace
-from itertools import permutations
 
 from agent.music.reader.quantities import Quantity
 from agent.music.reader.reading import Figure, Finding, Limits, Reading
@@ -20,6 +19,8 @@ def read_figures(quantities: list[Quantity], text: str, catalog: Catalog, readin
     budgets: list[tuple[Quantity, Finding]] = []
     for q in quantities:
         is_said = bool(q.kind) or q.like_a_tempo_range or len(q.clause) == len(q.tokens)
+        # "Under 200" may be a tempo or a sum, but "under 95" and "under 900" are not in doubt.
+        is_said |= "scope" in q.cues or (bool(q.bound) and q.values[-1] not in (100, 150, 200, 250))
         if not q.kind:
             infer_kind(q, quantities, reading.carried)
         figure = Figure(words_of(text, q.tokens), q.values)
@@ -78,6 +79,9 @@ def _tempo(q: Quantity, plain: bool) -> Finding:
 def _money(q: Quantity, in_force: Limits, plain: bool) -> Finding | None:
     if q.cues.get("bound") == "min":  # No filter puts a floor under a price.
         return None
+    # What stands before "1,600 yuan a year" only says who pays it.
+    rest = Clause(token for token in q.clause if q.distance(token) < 0)
+    plain |= ("period" in q.cues or q.clause.has("budget")) and rest.is_clear
     is_each = (q.cues.get("scope") or _implied_scope(q, in_force)) == "each"
     return Finding({"max_price" if is_each else "budget": q.yearly}, plain=plain)
 
@@ -124,13 +128,6 @@ def _one_budget(sums: list[tuple[Quantity, Finding]], reading: Reading) -> None:
     if len(sums) < 2:
         reading.findings += [finding for _, finding in sums]
         return
-    is_corrected = any(q.clause.has("keep", "want") for q, _ in sums)
-    for (whole, total), (part, cap) in permutations(sums if len(sums) == 2 else [], 2):
-        is_a_cap = whole.cues.get("scope") == "total" and part.bound and "scope" not in part.cues
-        if is_a_cap and not is_corrected and cap.limits["budget"] < total.limits["budget"]:
-            each = Finding({"max_price": cap.limits["budget"]}, figure=cap.figure)
-            reading.findings += [total, each]  # "2000 in all, 300 max"
-            return
     _, kept = max(reversed(sums), key=lambda pair: pair[0].clause.is_read)
     reading.findings.append(replace(kept, plain=False))
     reading.spare += [f.figure for _, f in sums if f is not kept and f.figure]

@@ -39,9 +39,7 @@ def _replies(
     """The replies for a message that sets no limit. None if it describes music, or asks for any."""
     words = joined(clauses)
     purposes = [t for t in words if t.has("purpose", "purpose_after") and not t.has("person")]
-    is_vague = any(
-        t.has("degree") and not t.is_chinese for t in words
-    )  # "Something ...", "more ..."
+    is_vague = any(t.has("degree") and not t.is_chinese for t in words)  # "Something ..."
     has_use = bool(phrases) and (bool(purposes) or is_vague or words.has("similar", "suits"))
     of_music = words.has("music", "track") or (words.has("wish") and words.is_read)
     is_vivid = bool(phrases) and (words.has("sound", "mood") or describes_music(" ".join(phrases)))
@@ -49,18 +47,19 @@ def _replies(
     asks = any(t.has("asks") and (t is c[0] or t.is_chinese) for c in clauses for t in c)
     is_question = asks or words.has("question") or text.rstrip().endswith("?")
     is_topical = any(token.has("topical") and not token.incidental for token in words)
+    is_sought = (is_question or words.has("want")) and not is_vague
 
     if words.has("reset") and not (of_music or is_vivid):
         return ["start_over"]
     if kinds and kinds[0] not in _POLITE:
         # "What is good for a wedding?" asks for tracks, and "what is a good BPM?" does not.
         is_brief = has_use and (of_music or words.has("suits")) and kinds != ["about"]
-        return [] if is_brief and not words.has("bpm", "topic", "topical") else kinds
+        return [] if is_brief and not words.has("bpm", "topic", "topical", "everything") else kinds
     if asks and words.has("topic") and not of_music:
         return ["terms", "help"]
     if of_music and (phrases or words.has("want") or words[0].has("music", "track")):
         return []
-    if is_topical and (is_question or words.has("want")) and not is_vague:
+    if _is_an_errand(words, is_vivid or has_use) or (is_topical and is_sought):
         return ["off_topic"]
     if kinds and not (
         len(words) > 1 and (is_vivid or has_use) and (kinds != ["thanks"] or words.has("want"))
@@ -74,6 +73,19 @@ def _replies(
     return ["off_topic", "unclear", "help", "about"] if is_talk and not is_asked_for else []
 
 
+def _is_an_errand(words: Clause, is_a_brief: bool) -> bool:
+    """An order to do something ("fix this query"), or to find one thing ("recommend a laptop")."""
+    verb = next((t for t in words if t.has("errand", "want") or not t.has("filler")), words.at(0))
+    if not verb.has("errand", "want") or words.has("sound", "mood"):
+        return False
+    lead = words.beside(verb, 1, ("person",))
+    if verb.has("errand") and verb.is_chinese:
+        return not lead.has("want", "purpose", "degree", "setting")
+    if verb.has("errand"):  # But not "book launch" or "call of the wild".
+        return lead.has("article", "that", "number") or not is_a_brief
+    return not is_a_brief and lead.text.lower() in ("a", "an", "一", "个") and not words.is_read
+
+
 def _is_chat(token: Token, clause: Clause) -> bool:
     """There are no thanks in "a perfect day at the beach"."""
     is_of_a_scene = any(other.is_a_thing for other in clause) and not clause.has("person")
@@ -82,7 +94,8 @@ def _is_chat(token: Token, clause: Clause) -> bool:
 
 def _is_a_question(clause: Clause) -> bool:
     kinds = ("terms",) if clause.has("want", "setting") else ("terms", "off_topic")
-    is_of_music = clause.has("want", "music", "track", "suits", "purpose", "degree", "keep", "not")
-    is_idle = clause[0].has("asks") and clause.has("everyday") and not is_of_music
+    is_of_music = clause.has("want", "music", "track", "suits", "degree", "keep", "not")
+    is_of_music |= any(token.has("purpose") and not token.has("article") for token in clause)
+    is_idle = clause[0].has("asks", "chat") and clause.has("everyday", "vocals") and not is_of_music
     is_idle &= any(token.is_a_thing and not token.spent for token in clause)  # "What was the score"
     return is_idle or any(token.cues.get("chat") in kinds for token in clause)

@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from catalog_data import Catalog
 from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
+from catalog_data.ranking import scenes
 from catalog_data.wording import Language
 
 Cues = dict[str, str]
@@ -54,6 +55,13 @@ def cues_of(key: str) -> Cues:
     singular = key.removesuffix("es" if key.endswith(("sses", "ches")) else "s")
     is_a_word = len(singular.rpartition(" ")[2]) > 2  # "In as" is no plural of "in a".
     return table.get(key) or (table.get(singular, {}) if is_a_word else {})
+
+
+@cache
+def scene_words() -> set[str]:
+    """The short Chinese words that the ranking knows as scenes."""
+    listed = (phrase for cue in scenes.cues() if not cue.field for phrase in cue.phrases)
+    return {phrase for phrase in listed if len(phrase) <= 3 and not phrase.isascii()}
 
 
 def is_known(cues: Cues) -> bool:

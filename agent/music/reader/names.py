@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from agent.music.reader.lexicon import cues_of
 from agent.music.reader.reading import Finding, Reading
+from agent.music.reader.scope import TERMS
 from agent.music.reader.terms import revise
 from agent.music.reader.tokens import CHINESE, Clause, Token, atoms_of, joined, relabel, words_of
 from catalog_data import Catalog, Filters, Track
+from catalog_data.filters import MAX_COUNT
 from catalog_data.glossary import fold
 from catalog_data.ranking.scenes import describes_music
 
@@ -48,7 +50,7 @@ def mark_names(tokens: Clause, text: str, catalog: Catalog) -> None:
         cues = known.get(fold(words), {})
         if (start, end) in quoted:
             outside = Clause(token for token in tokens if token not in within)
-            cues = cues or _quoted_name(words, within, outside, text[start - 1], catalog)
+            cues = cues or _quoted_name(words, within, outside, text[start - 1])
         elif not _is_meant(words, within, tokens, *next(iter(cues.items()))):
             continue
         if cues:
@@ -59,12 +61,8 @@ def mark_names(tokens: Clause, text: str, catalog: Catalog) -> None:
     _mark_albums(tokens, text, catalog)
 
 
-def _quoted_name(
-    words: str, within: Clause, outside: Clause, quote: str, catalog: Catalog
-) -> dict[str, str]:
+def _quoted_name(words: str, within: Clause, outside: Clause, quote: str) -> dict[str, str]:
     """What a quotation that the catalog lacks is: quotes also mark a term, or somebody's remark."""
-    if outside.has("by") and catalog.artists_like(words):
-        return {"artist": words}
     is_a_term = len(within) == 1 and within.has("style", "mood", "famous")
     is_a_search = outside.has("style", "number") and not outside.has("called", "lookup", "by")
     is_a_title = not is_a_term and (words.istitle() or not (is_a_search or within.is_read))
@@ -85,16 +83,20 @@ def _is_meant(words: str, within: Clause, tokens: Clause, field: str, name: str)
         return field == "artist" or not within.is_read or words == name
     if field == "artist" and after.has("owner") and tokens.beside(after, 1).has("work"):
         return words == name or not describes_music(words)
+    if field == "artist" and words.isdigit():  # Nobody asks for as many as "808 songs".
+        return (after.has("work") or before.has("except")) and float(words) > MAX_COUNT
     is_long = " " in words or len(CHINESE.findall(words)) >= 4
     is_capitalised = words != words.lower() and (is_long or not before.has("edge"))
     is_word = not within.is_read or within.has("famous")
     if field == "artist":
         is_part = not words.isascii() or not (before.unread or after.unread)
         return is_long or (is_word and (is_capitalised or (is_part and not describes_music(words))))
-    if before.has("article", "setting", "session") or after.has("setting", "session", "music"):
+    is_a_use = after.has("setting", "session", "music") and not (is_long and words == name)
+    if is_a_use or before.has("article", "setting", "session"):
         return False
     if is_capitalised and is_long:
         return is_word or words == name
+    is_word |= is_long and any(t.has("lookup") and not t.has("want") for t in tokens)
     is_whole = is_word and len(fold(words)) > 1 and not (before.unread or after.unread)
     if tokens.has("lookup", "similar") and (
         is_capitalised or is_long or not describes_music(words)
@@ -105,8 +107,10 @@ def _is_meant(words: str, within: Clause, tokens: Clause, field: str, name: str)
 
 
 def _mark_albums(tokens: Clause, text: str, catalog: Catalog) -> None:
-    """The longest run of words beside "album" or 专辑 that is an album's name."""
-    for word in [token for token in tokens if token.cues.get("topic") == "album"][:1]:
+    """The longest run of words beside "album" or 专辑, or after "play", that names an album."""
+    said = [token for token in tokens if token.cues.get("topic") == "album"]
+    sources = [t for t in tokens if t.has("source") and tokens.beside(t, 1).text[:1].isupper()]
+    for word in (said or [t for t in sources if not tokens.beside(t, 1).has(*TERMS)])[:1]:
         at, skip = tokens.index(word), ("sign", "stop", "called", "that")
         start = tokens.index(first) if (first := tokens.beside(word, 1, skip)) in tokens else at
         end = tokens.index(last) + 1 if (last := tokens.beside(word, -1, skip)) in tokens else at
@@ -115,7 +119,7 @@ def _mark_albums(tokens: Clause, text: str, catalog: Catalog) -> None:
                 if not run or word in run or Clause([run[0], run[-1]]).has("sign", "stop"):
                     continue
                 words = words_of(text, run)
-                if _is_album(words, catalog) or (size == 1 and run[0].has("title")):
+                if _is_album(words, catalog) or (said and size == 1 and run[0].has("title")):
                     relabel(tokens, text, run[0].start, run[-1].end, {"album": words})
                     return
 
@@ -124,9 +128,7 @@ def mark_strangers(tokens: Clause, text: str, catalog: Catalog) -> None:
     """Unknown words that the wording makes a name, which the catalog may lack or have in full."""
     for run in list(_runs(tokens))[:MOST_STRANGERS]:
         words = words_of(text, run)
-        is_source = tokens.beside(run[0], -1).has("source") and words.istitle()
-        field = _framed_as(run, words, tokens, catalog) if 1 < len(words) <= 40 else None
-        if field := field or ("album" if is_source and _is_album(words, catalog) else None):
+        if 1 < len(words) <= 40 and (field := _framed_as(run, words, tokens, catalog)):
             held = (name for name in (field, *NAMES[::-1]) if _sample(catalog, name, words))
             cues = {next(held, field): words, "guessed": ""}
             relabel(tokens, text, run[0].start, run[-1].end, cues)
@@ -152,6 +154,8 @@ def _runs(tokens: Clause) -> Iterator[list[Token]]:
             run.append(token)
             continue
         while run and run[0].has("filler", "not", "counter", "also") and run[0].is_chinese:
+            if run[0].has("surname") and len(run) == 3:
+                break
             run.pop(0)
         while run and not run[-1].unread and run[-1].is_chinese:
             run.pop()
@@ -175,15 +179,22 @@ def _framed_as(run: list[Token], words: str, tokens: Clause, catalog: Catalog) -
         return "album"
     if lead.has("by") and not lead.is_chinese:  # But not "chased by wolves".
         is_credit = not source.describes or source.text[0].isupper()
+        is_credit &= is_proper or tokens.beside(lead, 1).text not in ("a", "an")  # "By a woman"
+        is_proper |= tokens.beside(lead, -1).has("degree") and tokens.beside(run[0], -1) is lead
         return "artist" if is_credit and (is_proper or not describes_music(words)) else None
     if after.has("by") and not tokens.has("similar_after"):
         return "artist" if after.is_chinese else "title" if is_proper else None
     is_asked = words.isascii() and lead.has("want", "similar") and after.has("edge", "stop")
+    is_priced = is_proper and any(t.has("lookup") and not t.is_chinese for t in (lead, after))
+    if is_priced and after.has("edge", "stop", "lookup"):
+        return "artist"
     if describes_music(words) and not is_asked:
         return None
     work = tokens.beside(after, 1, ("filler",)) if after.has("owner") else after
     has_work = work.has("work", "title") or (after.has("owner") and work.has("edge", "style"))
-    is_sought = lead.has("want", "lookup", "between", "similar", "not") or tokens.has("someone")
+    has_work |= after.has("owner") and lead.has("lookup") and work.unread and work.is_chinese
+    is_sought = lead.has("want", "lookup", "between", "similar", "not")
+    is_sought |= tokens.beside(run[0], -1).has("want")  # "Some" is filler too.
     ends = after.has("edge", "stop", "lookup", "purpose", "join", "filler", "similar_after")
     if is_proper:
         is_refused = lead.has("not") and not catalog.artists_like(words)

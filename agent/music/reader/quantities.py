@@ -94,7 +94,8 @@ def gather(clause: Clause) -> list[Quantity]:
 def _amount(clause: Clause, number: Token) -> Quantity:
     """One number with its multiplier and unit: "¥1.5k", 一个半小时, "120+ BPM"."""
     q = Quantity(clause, number, number, number.values, "length" if number.has("span") else "")
-    if q.before.has("currency") and not clause.beside(q.before, -1).has("number", "times"):
+    is_taken = q.before.has("currency") and clause.beside(q.before, -1).has("number", "times")
+    if q.before.has("currency") and (not is_taken or _is_a_prefix(q.before, clause)):
         q.first, q.kind, q.cues["currency"] = q.before, "money", q.before.cues["currency"]
         q.first.negated = number.negated
     if q.after.has("half"):
@@ -104,7 +105,7 @@ def _amount(clause: Clause, number: Token) -> Quantity:
     if q.after.text.lower() == "ish":
         q.last, q.cues["bound"] = q.after, "around"
     _take_unit(q)
-    if q.last.text == "s" and 100 <= q.values[0] < 200 and q.before.has("article", "dated"):
+    if q.last.text == "s" and q.like_a_tempo and q.before.has("article", "dated"):
         q.kind, q.values = "tempo", (q.values[0], q.values[0] + 9)  # "In the 130s"
     scale = clause.beside(q.last, 1, ("filler", "want")).cues.get("scale")
     if q.before.has("than") and scale:  # 比 140 快
@@ -113,13 +114,14 @@ def _amount(clause: Clause, number: Token) -> Quantity:
 
 
 def _take_multiplier(q: Quantity) -> None:
-    if not q.after.has("times") and q.after.text.lower() not in ("hundred", "thousand"):
+    if not q.after.has("times"):
         return
     q.last = q.after
-    times = float(q.last.cues.get("times") or q.last.values[0])
+    times = float(q.last.cues["times"])
     q.values = tuple(value * times for value in q.values)
     is_per = q.after.values == (1,) and q.clause.beside(q.after, 1).has("track")
-    if q.after.has("number") and q.after.start == q.last.end and not is_per:
+    is_joined = q.after.start == q.last.end or (q.last.is_chinese and q.after is q.clause[-1])
+    if q.after.has("number") and is_joined and not is_per:
         q.last = q.after  # 3千5, 1w2, 1万2千: a lone digit is the next place down.
         rest = q.last.values[0]
         q.values = (q.values[0] + (rest * times / 10 if rest < 10 else rest),)
@@ -143,10 +145,16 @@ def _take_unit(q: Quantity) -> None:
         q.values = tuple((value + half) * float(unit.cues["seconds"]) for value in q.values)
 
 
+def _is_a_prefix(sign: Token, clause: Clause) -> bool:
+    """Whether it is written against the next number, and apart from the last: "130 ¥900"."""
+    before, after = clause.beside(sign, -1), clause.beside(sign, 1)
+    return before.end < sign.start and sign.end == after.start and after.has("number")
+
+
 def _heads_the_next(unit: Token, q: Quantity) -> bool:
     """In "budget 200 BPM 120-140" the unit is the next number's."""
     if not unit.has("bpm"):
-        return False
+        return unit.has("currency") and _is_a_prefix(unit, q.clause)
     is_money = q.before.cues.get("topic") == "money" or q.before.has("period", "scope")
     return q.clause.beside(unit, 1).has("number") and (is_money or not q.like_a_tempo)
 
@@ -188,18 +196,18 @@ def _kind_by_neighbours(q: Quantity) -> str:
     value, before, after, introduced = q.values[-1], q.before, q.after, q.is_introduced
     if before.has("label") and before.text != "of" and not (introduced or before.has("want")):
         return q.kind if q.kind in ("money", "tempo") else "other"
-    if q.kind:
-        return q.kind
+    if q.kind:  # 最后一首 is a row, and no count.
+        return "other" if (q.kind, value) == ("count", 1) and before.has("ordinal") else q.kind
     is_fraction = "/" in (before.text, after.text) and value < TEMPOS.start and not introduced
     if is_fraction or (after.has("measure") and not (introduced and value >= 100)):
         return "other"
+    if after.has("counter"):
+        q.last = after
+        return "count" if value > 1 and q.after.has("style", "mood", "music", "edge") else "other"
     if introduced and (value >= 30 or not after.has("setting")):
         return ""
     if _counts_tracks(q):
         return "count"
-    if after.has("counter"):
-        q.last = after
-        return "count" if value > 1 and q.after.has("style", "mood", "music", "edge") else "other"
     is_date = after.has("date") and not q.like_a_tempo and (value < 100 or value in YEARS)
     is_noun = after.unread or (after.has("setting", "session") and not after.has("style"))
     return "other" if is_date or (is_noun and not q.like_a_tempo_range) else ""

@@ -49,12 +49,12 @@ def read(
     words = joined(clauses)
     mark_scopes(clauses)
 
-    if words.has("reset") and not words.has("shortlist"):
+    if words.has("reset") and not words.has("shortlist", "pointer"):
         in_force, shown = None, ()
     reading = Reading(carried=in_force.stated() if in_force else {})
     reading.unread = not words.is_read
     reading.suggestive = any(t.describes or t.has("mood", "pace", "wish", "similar") for t in words)
-    read_action(words, shown, shortlist, reading)
+    read_action(words, text, shown, shortlist, reading)
     if not reading.action:
         _read_limits(clauses, text, catalog, shown, reading)
     description = read_description(clauses, text, reading)
@@ -90,5 +90,6 @@ def _read_limits(
         for token in clause:
             after = clause.beside(token, 1)
             qualifies = after.describes or after.has("mood", "scale", "topic", "vocals")
-            reading.more |= token.has("more") and not (token.spent or qualifies)
+            is_asked = clause.is_read or clause.has("want", "track") or not clause.has("person")
+            reading.more |= token.has("more") and is_asked and not (token.spent or qualifies)
     drop_what_is_replaced(joined(clauses), catalog, reading)

@@ -15,6 +15,8 @@ def is_aside(q: Quantity) -> bool:
         return q.before.has("not") or q.first.has("rejected")
     if q.kind == "length" and q.values[-1] > LONGEST_SESSION and not q.clause.has("list", "want"):
         return True  # Opening hours.
+    if ":" in q.first.text and q.after.has("session"):
+        return True  # "The 10:30 class"
     if q.kind == "money" and _is_the_price_of_something_else(q):
         return True
     asides = [token for token in q.clause if token.has("aside")]
@@ -65,7 +67,7 @@ def _by_size(q: Quantity, others: list[Quantity], in_force: Limits) -> str:
         return "money" if q.bound or only_money or len(q.clause) == 1 else "other"
     if value > TEMPOS.stop:
         return "money" if _looks_like_a_sum(q, in_force) else "other"
-    return "count" if _looks_like_a_count(q, others) else "other"
+    return "count" if _looks_like_a_count(q) else "other"
 
 
 def _stands_alone(q: Quantity) -> bool:
@@ -85,12 +87,12 @@ def _looks_like_a_sum(q: Quantity, in_force: Limits) -> bool:
     return bool(q.bound) or _stands_alone(q) or (is_round and ends and is_unclaimed)
 
 
-def _looks_like_a_count(q: Quantity, others: list[Quantity]) -> bool:
-    follows_length = any(other.kind == "length" and other.clause is q.clause for other in others)
+def _looks_like_a_count(q: Quantity) -> bool:
     lead = q.clause.beside(q.first, -1, ("filler", "bound", "target", "range"))
     is_asked = lead.has("want", "more", "keep", "style", "edge") or q.after.has("style", "mood")
     # Chinese counts with a measure word, so a bare numeral, unless 俩 or 仨, is something else.
     is_asked = is_asked and not (q.first.is_chinese and not q.first.cues.get("number"))
+    is_asked = is_asked and (len(q.values) == 1 or not lead.has("edge"))  # "Open daily, 9 to 5"
     is_pronoun = q.values == (1,) and not (q.before.has("want") or q.after.has("style"))
     is_label = q.after.text.lower() in ("a", "the", "my", "our")  # The key 8A; "4 the party".
-    return is_asked and not (is_pronoun or follows_length or is_label)
+    return is_asked and not (is_pronoun or is_label)

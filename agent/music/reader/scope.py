@@ -25,6 +25,8 @@ def mark_scopes(clauses: list[Clause]) -> None:
             is_said = clause.beside(token, -1).text in ("is", "are", "feels", "就", "的", "都")
             if token.has("excess") and is_said and not clause.has("not", "reject"):
                 token.cues["reject"] = ""
+            if token is clause[-1] and token.text == "out" and clause.has("act"):
+                token.cues["reject"] = ""  # "Leave the vocals out."
             # "Zero vocals", "enough jazz", "less piano" and "too sad" each say no.
             is_none = token.values == (0,) or (token.has("weary") and token is clause[0])
             after = clause.beside(token, 1)

@@ -67,7 +67,7 @@ def revise(
     # To drop one of several styles asked for is to stop asking for it; it needs no ban.
     bans = [name for name in banned if name not in named]
     bans += [name for name in refused if name not in before or not wanted or limit != "styles"]
-    plain = all(c.is_clear and not t.incidental and not t.has("guessed") for t, c in placed)
+    plain = all(c.around(t).is_clear and not (t.incidental or t.has("guessed")) for t, c in placed)
     for name, names, old in (limit, wanted, before), (ban, bans, banned):
         if name and (names != old or (name == limit and named and not is_allowing)):
             unique = list(dict.fromkeys(names))
@@ -98,13 +98,18 @@ def _styles(styles: Placed, has_figures: bool) -> Placed:
     # What the music is for gives a style only if nothing else does: "for a jazz bar".
     asked = [(t, c) for t, c in asked if not t.incidental] or asked
     asked = [(t, c) for t, c in asked if not c.has("aside")] or asked
-    if any(c.before(t).has("want") for t, c in asked):
-        # Beside one that is asked for, a style in a remark is only talked about.
-        remarks = [c for _, c in asked if not c.has("want", "also", "join", "indifferent")]
-        asked = [(t, c) for t, c in asked if c not in remarks or sum(w.unread for w in c) < 2]
+    if any(c.before(t).has("want") or c.has("instead") or c.is_read for t, c in asked):
+        asked = [(t, c) for t, c in asked if not _is_a_remark(c)] or asked
     if any(not token.has("lacking") for token, _ in asked):
         asked = [(t, c) for t, c in asked if not t.has("lacking") or _is_listed(t, c)]
     return asked + refused
+
+
+def _is_a_remark(clause: Clause) -> bool:
+    """Beside a style that is asked for, the one in "jazz gives me hives" is only talked about."""
+    is_talk = sum(token.unread for token in clause) + clause.has("person") >= 2
+    is_asked = clause.has("want", "also", "join", "indifferent", "instead")
+    return is_talk and not (is_asked or clause.is_clear)
 
 
 def _is_listed(token: Token, clause: Clause) -> bool:
@@ -139,6 +144,8 @@ def _flags(placed: Placed, text: str, reading: Reading) -> None:
             said[name][value] = clause
             token.spent = not token.has("wish")
     for name, clauses in said.items():
+        if True in clauses and clauses[True] is clauses.get(False) and _is_either(clauses[True]):
+            clauses = {None: clauses[True]}  # "Vocals or no vocals"
         if {True, False} <= clauses.keys() and (
             clauses[False].is_read or clauses[False].has("must")
         ):
@@ -148,6 +155,10 @@ def _flags(placed: Placed, text: str, reading: Reading) -> None:
             plain = clauses[value].is_clear and not clauses[value].has("wish") and len(clauses) == 1
             if value is not None or name in reading.carried:
                 reading.findings.append(Finding({name: value}, plain=plain))
+
+
+def _is_either(clause: Clause) -> bool:
+    return any(token.text.lower() in ("or", "或", "或者", "还是") for token in clause)
 
 
 def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
@@ -165,8 +176,8 @@ def _flag(token: Token, clause: Clause) -> Iterator[tuple[str, bool | None]]:
     elif token.has("instrumental"):
         yield name, not token.negated
     # "Clean lyrics" says what the words must be if there are any, not that there must be words.
-    elif token.negated and not _holds_swearing(token, clause):
-        yield name, True
+    elif token.negated:
+        yield "clean" if _holds_swearing(token, clause) else name, True
     elif not clause.has("explicit", "clean") and not _is_ours(token, clause):
         yield name, False
 

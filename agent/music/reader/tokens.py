@@ -4,12 +4,22 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from agent.music.reader.lexicon import ASIDES, ATOM, Cues, cues_of, is_known, key_of, term_table
+from agent.music.reader.lexicon import (
+    ASIDES,
+    ATOM,
+    Cues,
+    cues_of,
+    is_known,
+    key_of,
+    scene_words,
+    term_table,
+)
 from agent.music.reader.numerals import read_clock, read_number
 from catalog_data import Catalog
 from catalog_data.glossary import INSTRUMENTS, STYLES, fold, simplified
+from catalog_data.ranking.scenes import describes_music
 
 CHINESE = re.compile(r"[\u3400-\u9fff]")
 LONGEST_PHRASE = 9
@@ -20,6 +30,7 @@ STOPS = set(",.;!?\n。()|…")
 _SPACED_THOUSANDS = re.compile(
     r"(?<![\d.,:-])(\d{1,2}) (?=000\b|\d{3} ?(?:yuan|rmb|cny|元|块))", re.I
 )
+_ENUMERATOR = re.compile(r"(?<!\S)\d[.)、](?! ?\d)")
 _WITHIN_A_TERM = re.compile(r"[\w&'. -]+")
 # A catalog's term wins over a cue that says little, and loses to one that does a job.
 _WEAK = {"setting", "session", "sound", "filler", "wish", "music", "track", "chat", "degree"}
@@ -89,11 +100,20 @@ class Clause(list[Token]):
 
     @property
     def is_clear(self) -> bool:
-        """Every word is known, but for those that tell what the music is for."""
+        """Every word is known, but for those that tell what the music is for or how it sounds."""
         has_use = any(
             t.has("purpose", "purpose_after", "setting") and not t.has("article") for t in self
         )
-        return not any(token.unread and not (token.incidental and has_use) for token in self)
+        unknown = [t.text for t in self if t.unread and not (t.incidental and has_use)]
+        # "Creepy jazz" asks for jazz. "Jazz is creepy" may not.
+        return not unknown or (not self.has("is", "excess") and all(map(describes_music, unknown)))
+
+    def around(self, term: Token) -> "Clause":
+        """The words that could turn a term round: neither who wants it, nor what for."""
+        at = self.index(term)
+        start = max((i for i in range(at) if self[i].has("want")), default=0)
+        rest = takewhile(lambda t: not t.has("purpose") or t.has("article"), self[at:])
+        return Clause([*self[start:at], *rest])
 
 
 def spend(tokens: Iterable[Token]) -> None:
@@ -106,9 +126,11 @@ def words_of(text: str, tokens: list[Token]) -> str:
 
 
 def normalise(text: str) -> str:
-    # A full-width comma parts two numbers; NFKC would make it a thousands separator.
+    # But for "1，500", a full-width comma parts two numbers. NFKC would join them all.
+    text = re.sub(r"(?<![\d.~-])(\d)，(?=\d[0０]{2}(?!\d))", r"\1,", text)
     text = text.replace("，", ", ").replace("’", "'").encode("utf-8", "replace").decode("utf-8")
-    return _SPACED_THOUSANDS.sub(r"\1,", unicodedata.normalize("NFKC", text))
+    text = _SPACED_THOUSANDS.sub(r"\1,", unicodedata.normalize("NFKC", text))
+    return _ENUMERATOR.sub(";", text) if _ENUMERATOR.match(text) else text
 
 
 def atoms_of(text: str) -> list[re.Match[str]]:
@@ -156,16 +178,17 @@ def _longest_phrase(
         goes_on = "".join(atom[0] for atom in ahead[size : size + 1])
         if size > 1 and (goes_on == "than" or (words[0], goes_on) == ("and", "the")):
             continue  # "Or less" and "and lower" are none in "or less than", "and lower the ...".
+        if size > 1 and text[: ahead[0].start()].endswith("-") and "without" in cues_of(words[0]):
+            continue  # There is no free jazz in "piano-free jazz".
         cues = cues_of(key_of(words))
         if span[0].isalnum() and span[-1].isalnum() and _WITHIN_A_TERM.fullmatch(span):
             key = "" if ". " in span else fold(span)
             term = terms.get(key) or ({} if cues else terms.get(key.removesuffix("s"), {}))
             cues = _with_term(cues, term, words, catalog)
-        # 七首歌剧 is seven operas, though 首歌 is a word.
-        if size > 1 and "track" in cues and "style" in terms.get(words[-1] + goes_on, {}):
-            continue
         if is_known(cues) or size == 1:
             return size if cues else 0, cues
+        if "".join(words) in scene_words():  # 约会 is a date, though 约 and 会 are words.
+            return size, {}
     return 0, {}
 
 
@@ -219,7 +242,7 @@ def _numbered(tokens: Clause) -> Iterator[Token]:
         # Chinese has no spaces between words, so one stands for a comma.
         spaced = last.is_chinese and token.is_chinese and last.end < token.start
         # A colon usually joins a label to its value, but "there isn't any:" is complete.
-        ends = token.has("stop", "break") or (token.text == ":" and last.has("any"))
+        ends = token.has("stop", "break") or (token.text == ":" and last.has("any", "item"))
         clause += ends or (spaced and not last.has(*_LEADS_ON))
         token.clause, last = clause, token
         if not token.has("stop", "break", "sign"):

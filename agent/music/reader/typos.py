@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from agent.music.reader.lexicon import cue_table, cues_of, is_known, term_table
 from agent.music.reader.tokens import Clause, Token, relabel
 from catalog_data import Catalog
-from catalog_data.glossary import fold
+from catalog_data.glossary import INSTRUMENTS, fold
 
 SHORTEST_MENDED = 4
 _WORTH_MENDING = {"topic", "instrumental", "vocals", "explicit", "seconds", "period", "between"}
@@ -26,6 +26,8 @@ def mend(tokens: list[Token], text: str, catalog: Catalog) -> None:
             continue
         if moods := [stem for stem in _stems(word) if catalog.find_moods(stem)]:
             token.cues = {"mood": moods[0]}
+        elif word.endswith("less") and (lacked := INSTRUMENTS.find(word.removesuffix("less"))):
+            token.cues, token.negated = {"instrument": lacked.en}, True
         elif is_known(cues := cues_of(re.sub(r"(.)\1\1+", r"\1", word))):  # "slooow"
             token.cues = dict(cues)
         elif not token.has("lookalike", "everyday"):

@@ -65,7 +65,8 @@ def _is_a_decade(number: Token, clause: Clause) -> bool:
         clause.beside(number, -1, ("range", "number", "join", "seconds")),
     )
     if number.values[0] in YEARS or lead.has("dated", "article"):
-        return True
+        subject = clause.beside(number, -1, ("article", "dated", "is"))
+        return not (subject.has("bpm") and subject is clause[0])  # "BPM in the 70s"
     is_measured = lead.has("bound", "item", "between", "topic", "scope", "label")
     is_measured |= clause.at(at - 2).has("number") or clause.at(at + 2).has(
         "bound_after", "scope", "scale"
