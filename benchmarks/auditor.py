@@ -25,7 +25,7 @@ Case = dict[str, Any]
 
 
 def score(cases: list[Case], catalog: Catalog) -> str:
-    right = reported = expected = 0
+    right = reported = expected = whole = 0
     for case in cases:
         claims = audit(case["text"], catalog, Filters.model_validate(case["filters"])).claims
         got = Counter((fold(claim.title), str(claim.verdict)) for claim in claims)
@@ -33,11 +33,12 @@ def score(cases: list[Case], catalog: Catalog) -> str:
         right += (got & want).total()
         reported += got.total()
         expected += want.total()
+        whole += got == want
         if got != want:
             print(f"  {case['id']}: missed {list(want - got)}, wrong {list(got - want)}")
     return (
         f"precision {right / max(reported, 1):.1%}, recall {right / max(expected, 1):.1%} "
-        f"({expected} songs in {len(cases)} answers)"
+        f"({expected} songs in {len(cases)} answers, {whole} of them wholly right)"
     )
 
 

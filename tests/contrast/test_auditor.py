@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -194,6 +195,20 @@ def test_a_chatbots_answer_gets_the_verdicts_marked_in_it(bundled, answer):
     assert_marked_verdicts(answer, bundled)
 
 
+LABELLED = Path(__file__).with_name("labelled_answers.jsonl").read_text("utf-8").splitlines()
+
+
+@pytest.fixture(scope="module")
+def fictional():
+    return open_catalog(Path(__file__).parents[2] / "benchmarks/cases/audit_catalog.csv")
+
+
+@pytest.mark.parametrize("case", [json.loads(line) for line in LABELLED], ids=lambda c: c["id"])
+def test_an_answer_under_limits_gets_the_verdicts_a_model_labelled_it_with(fictional, case):
+    expected = [(claim["title"], claim["verdict"]) for claim in case["claims"]]
+    assert verdicts(case["text"], fictional, **case["filters"]) == expected
+
+
 def test_a_song_offered_in_place_of_a_missing_one_is_a_claim(catalog):
     text = '"Tin Sky" is not available, but "Stay" by Saltwater Radio is close.'
     assert verdicts(text, catalog) == [("Stay", OK)]
@@ -293,7 +308,9 @@ def test_notes_on_the_whole_answer(catalog, text, notes):
     [
         ("1. Funk - Velour Circuit\n2. that slow one about rain", ["that slow one about rain"]),
         ("1. 《Funk》 - 维洛·瑟基特", ["《Funk》 - 维洛·瑟基特"]),
-        ("先放 Copper Kite，再接 Long Rain。", ["先放 Copper Kite，再接 Long Rain。"]),
+        ("Copper Kite is loud; Long Rain is not.", ["Copper Kite is loud; Long Rain is not."]),
+        ("Copper Kite\nLong Rain", ["Long Rain"]),
+        ('1. "Copper Kite"\n2. "Lit by th', ['"Lit by th']),
         ("1. 《后来》——岁月留痕", ["《后来》——岁月留痕"]),
         ("1. Funk - Velour Circuit\n   - warm and easy\n\nTips:\n- keep it low", []),
     ],

@@ -1,6 +1,5 @@
 """The audit of a whole answer."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from catalog_data import Catalog, Filters, Track
 from catalog_data.glossary import fold
 from catalog_data.money import total
 from catalog_data.wording import Language
-from truetrack.contrast.auditor.cues import cue
+from truetrack.contrast.auditor.cues import cue, pattern
 from truetrack.contrast.auditor.facts import Facts, Figure
 from truetrack.contrast.auditor.judge import Judge
 from truetrack.contrast.auditor.lists import find_songs
@@ -74,11 +73,11 @@ def audit_tracks(
 def _own_artist(song: Song) -> str | None:
     """The catalog's artist, if named beside the title in any role, as "(arr. Kevin MacLeod)"."""
     written = song.credit.name if song.credit else ""
-    beside = (
-        [written, *song.said[:200].split("\n")[:3]]
-        if song.listed
-        else [written, re.split(r"[,.。]", song.said)[0]]
-    )
+    if song.listed:
+        labelled = pattern(r"<artist>\W*:.*").findall(song.said)
+        beside = [written, *song.said[:200].split("\n")[:3], *labelled]
+    else:
+        beside = [written, pattern(r"[.。]|,(?![ ]?<role|made>)").split(song.said)[0]]
     artists = [track.artist for track in song.tracks if track.artist]
     credited = (artist for artist in artists if written and same_artist(written, artist))
     named = (

@@ -28,7 +28,8 @@ def topic_of(lead: str) -> Topic:
 
 def is_another_thing(before: str, after: str) -> bool:
     """As in: the album "X", search for "X", your show "X", 《X》这部电影."""
-    called = r"""(?:<not_a_song>[ :]*(?:<called>[ :,]*)* | <users_own>[ ]?)[*"“'‘《「]*$"""
+    called = r"""(?:<not_a_song>[ :]*(?:<called>[ :,]*)* | ^\*<not_a_song>[*: ]+ | <users_own>[ ]?)
+        [*"“'‘《「]*$"""
     named = r"""[*"”'’》」]+[ ]?(?:这[类种部张个本]|等|之类的?|的)?
         (?:<not_a_song>|<likeness>)(?![ ]?:)"""
     return bool(pattern(called).search(before[-50:]) or pattern(named).match(after))
@@ -40,6 +41,8 @@ def is_set_aside(before: str, after: str, *, listed: bool = False) -> bool:
     tail = cue("contrast", "substitute").split(sentence)[0]
     if listed:
         return bool(cue("aside_after").search(after[:240]) and not cue("doubt").search(after[:240]))
+    if pattern(r"[^□]*<contrast>[ ]?<it>.{0,4}<aside_after>").match(sentence):
+        return not cue("doubt").search(sentence)
     lead = cue("contrast").split(SENTENCE_END.split(before[-200:])[-1])[-1]
     asides = list(cue("aside_before", "left_out").finditer(lead))
     # "We lack X, try Y": a denial reaches along a series of titles, and no further.

@@ -16,7 +16,7 @@ from truetrack.contrast.auditor.parts import Part, split
 
 _WORD = r"(?:[A-ZÀ-Þ][\w'’!$-]*(?:(?<=\b[A-Z])\.|(?<=[DM]r)\.)?)"
 NAME = rf"(?:(?:the[ ])?{_WORD}(?:[ ](?:(?:&|\+|and[ ]the|de|van|von|of|the)[ ])?{_WORD}){{0,5}})"
-_LABELLED = r"""<artist>\*?(?::|是|为)[*"' ]*(?P<name>[^\n,;|()。*"]{1,60}?)
+_LABELLED = r"""(?<!the[ ])<artist>\*?(?::|是|为)[*"' ]*(?P<name>[^\n,;|()。*"]{1,60}?)
       (?=[ ][-–—][ ]|[ ]\S+:|[\n,;|()。*"]|$)
     | \n\*?[Bb]y[ ](?P<byline>[^\n,;|()?*]{1,60})"""
 _SAID_AFTER = rf"""(?:(?<!ed[ ])(?<!en[ ])\bby | <made>[ ]by | ^\W{{0,3}}from)[ ]\*?
@@ -71,7 +71,7 @@ def credit_after(rest: str, title: str, names: Names, *, listed: bool) -> Credit
 def _beside(
     part: Part, following: Part | None, title: str, names: Names, listed: bool
 ) -> Credit | None:
-    name = re.split(r"(?i) (?:feat|ft|featuring)\b| (?=\d+ ?(?:bpm|元))", part.text)[0]
+    name = re.split(r"(?i) (?:feat|ft|featuring)\b| (?=\d+ ?(?:bpm|元)\W*$)", part.text)[0]
     if part.quoted and not part.after_dash:
         return None
     is_placed = part.after_dash or part.in_brackets or (listed and ":" not in part.before)
@@ -87,7 +87,10 @@ def _beside(
     if not (credit := placed(name, names)):
         return None
     if is_chinese(name) and not fenced and following and "," in following.before:
-        return credit if states_figure(following.text) else None  # Or it opens a sentence.
+        is_fact = states_figure(following.text) or (
+            part.in_brackets and names.is_style(following.text)
+        )
+        return credit if is_fact else None  # Or it opens a sentence.
     return Credit(
         name, (credit.sure and part.after_dash) or (fenced and not describing_share(name))
     )
@@ -102,7 +105,7 @@ def credit_before(lead: str, names: Names) -> Credit | None:
         endings = [name.split(" ", at)[-1] for at in range(name.count(" ") + 1)]
         known = next(filter(names.is_artist, endings), None)
         credit = placed(known or name, names)
-        is_caption = not (known or said["owner"]) and re.search("[-–—:]", said[0][len(name) :])
+        is_caption = not (known or said["owner"]) and ":" in said[0][len(name) :]
         return Credit(name, False) if credit and is_caption else credit
     run = said["chinese"]
     known = next(filter(names.is_artist, (run[at:] for at in range(len(run) - 1))), None)
@@ -120,6 +123,7 @@ def placed(name: str, names: Names) -> Credit | None:
         not is_name(name)
         or share >= (0.3 if is_chinese(name) else 0.5)
         or len(name) > (8 if is_chinese(name) else 40)
+        or name.isdigit()
         or states_figure(name)
         or cue("no_one", "never_a_title", "caption").fullmatch(name)
         or cue("version").search(name)

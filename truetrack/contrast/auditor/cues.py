@@ -8,6 +8,8 @@ from importlib.resources import files
 _CUES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
 # \b would not do: it sees no boundary between a Chinese character and a Latin letter.
 _EDGE = "(?:(?<![a-z])|(?![a-z]))"
+# No cue starts with one of these. To say so first spares trying every alternative there.
+_START = '(?![□"“”《 ])'
 
 FIELDS = ("title", "artist", "style", "bpm", "price", "length")
 HAN = "一-鿿"
@@ -19,7 +21,7 @@ SENTENCE_END = re.compile(
 def words(*names: str) -> str:
     """The named cues as one group, to build a pattern with."""
     alternatives = "|".join(entry for name in names for entry in _CUES[name])
-    return f"(?i-x:{_EDGE}(?:{alternatives}){_EDGE})"
+    return f"(?i-x:{_START}{_EDGE}(?:{alternatives}){_EDGE})"
 
 
 @cache

@@ -13,30 +13,34 @@ IsStyle = Callable[[str], bool]
 
 _NUMBER = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7}+(?!\d))(?:\.\d{1,3})?+(?:k\b|万)?"
 _RANGE = rf"{_NUMBER}(?:(?:[-–]|[ ]?(?:[~到至]|to)[ ]?)[¥$€£]?{_NUMBER})?"
-_LINK = r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈\"]|[-–—][ ]|<link>){0,8}"
+_LINK = r"(?:[ ]?\([^()\n]{1,12}\))?(?:[ *:=~≈(\"]|[-–—][ ]|<link>){0,8}"
 _CURRENCY = "|".join(
     re.escape(sign.strip())
     for sign in sorted({*SIGNS, *(s for signs in SIGNS.values() for s in signs)}, key=len)[::-1]
 )
 _SIGN = rf"(?<![A-Za-z])(?i:{_CURRENCY})(?![A-Za-z])"
 _FIGURE = rf"""{_SIGN}(?<![元块])[ ]?(?P<price1>{_RANGE})
-    | (?<!\d:)(?P<price2>{_RANGE})[ *]{{0,3}}(?:{_SIGN}(?![ ]?\d+(?![\d ]*(?i:bpm)))|<yearly>)
+    | (?<!\d:)(?P<price2>{_RANGE})[ *]{{0,3}}
+      (?:(?:US[ ])?{_SIGN}(?![ ]?\d+(?![\d ]*(?i:bpm)))|<yearly>)
     | (?<!\d:)(?P<bpm1>{_RANGE})[ *-]{{0,3}}(?i:bpm(?!\*?:)|beats[ ](?:per|a)[ ]min|拍)
     | <bpm>(?:{_LINK}|\*?:[^\d|\n;:¥$]{{1,24}}(?=\d{{2,3}}(?!\d)))
       (?P<bpm2>{_RANGE})(?![/\d]|:\d|[ ]?{_SIGN})
-    | <price>{_LINK}(?P<price3>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年|首))
+    | <price>(?:{_LINK}|:[^\d|\n;:(]{{1,16}}\((?=\d+\)))
+      (?P<price3>{_RANGE})(?![\d%]|[ -]?(?i:bpm|year|年|首))
     | (?P<free><free>)
     | (?<![\d:])(?P<clock>\d\d?:[0-5]\d(?::[0-5]\d)?)(?![\d:]|[ ]?(?i:[ap]\.?m\b|[-–~]\d))
-    | (?P<spoken>(?<![\d.])\d\d?[ ]?(?:分钟?|min\w*|m)[ ,]*(?:and[ ])?\d\d?[ ]?(?:秒|sec\w*|s\b))
-    | (?:<length>{_LINK}|[-–—|(,][ ]?)(?P<plain>{_NUMBER}[ ]?(?:分钟|min\w*|秒|sec\w*|s\b))
-      (?=[ ]?(?:[-–—|),.。\n]|long|$))
+    | (?P<spoken>(?<![\d.])\d\d?[ ]?(?:分钟?|min\w*|m|['′])[ ,]*(?:and[ ])?
+      \d\d?[ ]?(?:秒|sec\w*|s\b|["″]) | \d分半)
+    | (?:<length>{_LINK} | (?:[-–—|(,]|\b(?:is|an?|at|just|only)[ ])[ ]?(?:<roughly>[ ]?)?)
+      (?P<plain>{_NUMBER}[ -]?(?:分钟|min\w*|秒|sec\w*|s\b))(?=[ ]?(?:[-–—|),.。\n]|long|<song>|$))
     | <length>\*?:[ ]?(?P<seconds>\d{{2,4}})(?=[ ]?(?:[|,\n]|$))"""
 _BAR = r"(?:[ ][-–—/][ ]|[ ]*[|\t][ ]*)"
 # "Title - Artist - 120 - 900" gives tempo and price in the order asked. 1975 may be a year.
 _UNLABELLED = rf"""{_BAR}(?i:bpm[ ])?(\d{{2,3}}(?:-\d{{2,3}})?)(?i:[ ]?bpm)?{_BAR}
     (?!19\d\d|20(?!00)[0-3]\d)(¥?{_NUMBER})(?=[ ]*(?:元|yuan|[-|](?!\d)|\n|$))"""
-_NUMERALS = r"""[零一二两三四五六七八九十百千万]{2,10}(?=[元块拍]|[ ]?BPM)
-    | (?:<numeral>[ -](?:and[ ])?){1,6}(?=(?i:yuan|bpm|beats))"""
+_NUMERALS = r"""[零一二两三四五六七八九十百千万]{2,10}(?=[ ]?(?:[元块拍秒]|BPM))
+    | [一二两三四五六七八九十](?=分[钟半\d一二三四五])
+    | (?:<numeral>[ -](?:and[ ])?){1,6}(?=(?i:yuan|dollars|bpm|beats|minute|second))"""
 _STYLE = r"""<style>\*?(?::|是|为|[ ]is[ ])[*" ]*(?P<names>[^\n;|()。]{1,60})
     | \b(?i:an?|this)[ ](?P<english>[\w &'-]{1,40}?)[ ]
       (?:track|song|tune|piece|number|ballad|cut|anthem)\b
@@ -78,7 +82,7 @@ class Facts:
 
 
 def states_figure(text: str) -> bool:
-    found = pattern(_FIGURE).search(text)
+    found = pattern(_FIGURE).search(pattern(_NUMERALS).sub(_in_digits, text))
     return bool(found and (not (found["free"] or found["clock"]) or found[0] == text))
 
 
@@ -129,7 +133,7 @@ def _figure(found: re.Match[str]) -> tuple[str, Figure]:
     if group == "free":
         return "price", Figure(0, 0)
     if not group.startswith(("bpm", "price")):
-        parts = [float(part) for part in re.findall(r"\d+(?:\.\d+)?", written)]
+        parts = [float(part) for part in re.findall(r"\d+(?:\.\d+)?", written.replace("半", "30"))]
         unit = 60 if group == "plain" and re.search("分|min", written) else 1
         seconds = unit * sum(part * 60**at for at, part in enumerate(reversed(parts)))
         return "duration_s", Figure(seconds - unit - 0.5, seconds + unit + 0.5)

@@ -42,6 +42,7 @@ class _Answer:
         self._song_lists: dict[object, set[str]] = {}  # With the marks of their titles.
         for at in range(len(lines) - 1):
             self._take_byline(*lines[at : at + 3])
+        self._drop_lookalikes()
         self._settle_entries()
         self.songs = [song for line in lines for song in self._songs_in(line)]
         self._settle_artists()
@@ -58,9 +59,13 @@ class _Answer:
         entry, byline = self._entry(line), self._entry(below)
         if not entry or entry.credit or entry.ruled_out or re.search(r"\w", entry.after):
             return
-        if not byline or byline.credited or byline.tracks or below.marker or below.apart:
+        if not byline or byline.credited or byline.tracks or below.apart:
             return
-        if re.search(r"\w", byline.after):
+        if below.marker:
+            if below.parent is not line or byline.after:
+                return
+            fits = self._names.looks_like_artist(byline.title)
+        elif re.search(r"\w", byline.after):
             is_title = entry.tracks or line.marker or entry.mark == "title marks"
             fits = bool(byline.facts.bpm and is_title)
         else:
@@ -72,6 +77,33 @@ class _Answer:
             entry.credit = Credit(byline.title)
             entry.accepted |= entry.could_be_title(self._names)
             self._named[below] = []
+
+    def _drop_lookalikes(self) -> None:
+        """Tips and services are also listed as "A - B", so that shape alone may not be enough."""
+        lists: dict[object, list[Song]] = {}
+        for entry in filter(None, map(self._entry, self._lines)):
+            lists.setdefault(entry.line.family, []).append(entry)
+        proven = [song for songs in lists.values() for song in songs if self._is_proven(song)]
+        leads = {song.line.parent for song in proven}
+        # The songs are set off if each has a tempo, or if they have a heading of their own.
+        are_set_off = all(song.facts.has_tempo for song in proven) or all(
+            lead and lead.is_heading and self._announces[lead] == "songs" for lead in leads
+        )
+        for entries in lists.values():
+            lead = entries[0].line.parent
+            if any(map(self._is_proven, entries)) or (lead and self._announces[lead] == "songs"):
+                continue
+            advice = sum(bool(cue("advice").match(entry.title)) for entry in entries)
+            is_unlike = proven and are_set_off and lead and not cue("offer").search(lead.text)
+            if is_unlike or advice > len(entries) / 2:
+                for entry in entries:
+                    entry.accepted = False
+
+    def _is_proven(self, entry: Song) -> bool:
+        artist = entry.credit and self._names.looks_like_artist(entry.credit.name)
+        is_marked = entry.mark in ("title marks", "quotes") or entry.mention.place == "field"
+        shown = entry.tracks or entry.facts.has_tempo or re.match(r"\W*by ", entry.after)
+        return entry.accepted and bool(artist or is_marked or shown)
 
     def _settle_entries(self) -> None:
         """An entry that shows nothing by itself is a song if its details or its list say so."""
@@ -101,11 +133,15 @@ class _Answer:
         line = entry.line
         said = "\n".join(detail.text for detail in details)
         entry.credit = labelled_credit(said) or entry.credit
-        leads_in = re.search(r"\w.*:$", entry.after)
+        leads_in = re.search(r"\w.*:$", entry.after) or (
+            entry.after == ":" and self._announces.get(line) == "other"
+        )
         if leads_in or not entry.could_be_title(self._names):
             return False
         if labelled_credit(said) or read_facts(said, self._names.is_style).has_tempo:
             return self._topic[line] != "other" or entry.credited
+        if self._topic[line] == "other" and not entry.credit:
+            return False
         supported = bool(entry.credit or entry.facts.has_tempo or entry.facts.price)
         explained = re.match(r"\W*:|.{12,}[.。]$", entry.after)  # As a tip is.
         if line.family in self._song_lists:
@@ -149,7 +185,8 @@ class _Answer:
                 if song.listed
                 else pattern(_FIGURE_FIRST).findall(lead)
             )
-            song.said = "\n".join([rest, *first])
+            own = cue("in_turn").split(rest)[0] if songs[1:] else rest
+            song.said = "\n".join([own, *first])
             song.facts = read_facts(song.said, self._names.is_style, lead)
             song.credit = (
                 song.credit if song.credited else labelled_credit(song.said) or song.credit
@@ -207,20 +244,20 @@ class _Answer:
     def _is_unread(self, line: Line) -> bool:
         """It looks as if it held a song that was not found."""
         named, entry, parts = self._named[line], self._entry(line), split(line.text)
-        if self._topic[line] not in (None, "songs") or line in self._details or not parts:
+        if self._topic[line] not in (None, "songs") or not parts:
             return False
         if entry and (entry.accepted or entry.ruled_out):
             return False
-        doubtful = [
-            s for s in named if not (s.accepted or s.ruled_out) and s.could_be_title(self._names)
-        ]
+        if line in self._details:  # A name alone under a song may as well be the next song.
+            is_alone = entry and not entry.after and line.family in self._song_lists
+            return bool(entry and is_alone and entry.could_be_title(self._names))
+        settled = {song.title for song in named if song.accepted or song.ruled_out}
+        doubtful = [s for s in named if s.title not in settled and s.could_be_title(self._names)]
         if any(self._stands_out(song) for song in doubtful):
             return True
         if not line.marker or line in self._announces or line.text.endswith("?"):
             return False
-        if any(song.accepted or song.ruled_out for song in named):
-            return False
-        if is_label(parts[0].text) or cue("total").search(parts[0].text):
+        if settled or is_label(parts[0].text) or cue("total").search(parts[0].text):
             return False
         in_song_list = line.family in self._song_lists
         announced = line.parent and self._announces[line.parent] == "songs"

@@ -8,7 +8,14 @@ from typing import Literal
 from truetrack.contrast.auditor.credits import Credit, placed
 from truetrack.contrast.auditor.cues import cue, pattern
 from truetrack.contrast.auditor.facts import states_figure
-from truetrack.contrast.auditor.names import SMALL_WORDS, Names, is_chinese, is_label, is_name
+from truetrack.contrast.auditor.names import (
+    SMALL_WORDS,
+    Names,
+    describing_share,
+    is_chinese,
+    is_label,
+    is_name,
+)
 from truetrack.contrast.auditor.parts import QUOTED, Part, split
 
 # After a title's label, at the head of a line (perhaps after a caption), or inside it.
@@ -50,7 +57,8 @@ def _opening(line: str, names: Names) -> Iterator[Mention]:
     fields = [
         split(line, at.end()) for at in labels if is_record or not cue("any_name").match(at[1])
     ]
-    yield from (_entry(line, parts, names, "field") for parts in fields if parts)
+    fields = [parts for parts in fields if parts and not states_figure(parts[0].text)]
+    yield from (_entry(line, parts, names, "field") for parts in fields)
     parts = [] if fields else split(line)
     while len(parts) > 1 and _is_caption(line, parts, names):
         parts = parts[1:]
@@ -64,12 +72,18 @@ def _opening(line: str, names: Names) -> Iterator[Mention]:
     # The line may open with a sentence: "Try *Stay*", "Go with Stay by ...", "周杰伦的晴天".
     is_sentence = (
         (rest and not first.before and rest[0].before in ("*", "" if rest[0].quoted else "*"))
-        or pattern(r"<opener>[ ].{0,80}[ ](?:by|from)[ ].*[.!]$").match(line)
+        or pattern(r"<opener>[ ][^-–—|(]{0,80}(?:[ ](?:by|from)[ ]|,[ ][A-Z]).*[.!]$").match(line)
         or (line.endswith("。") and pattern(r"[汉]+[ ]?[A-Z]").match(title))
     )
-    owned = "的" in title and names.looks_like_artist(title.partition("的")[0])
-    is_title = names.tracks(title) or (is_name(title) and not owned)
-    if first.quoted or (is_title and not is_sentence):
+    owner, *owned = re.split("的|['’]s ", title, maxsplit=1)
+    is_owned = owned and (
+        names.looks_like_artist(owner) or (line.endswith(".") and names.tracks(owned[0]))
+    )
+    # Before a known artist, anything is a title: "bad guy - Billie Eilish", "÷ by Ed Sheeran".
+    is_placed = rest and (rest[0].after_dash or len(title) == 1) and names.is_artist(rest[0].text)
+    is_title = names.tracks(title) or is_placed or (is_name(title) and not is_owned)
+    is_person = "·" in title and names.looks_like_artist(title)
+    if first.quoted or (is_title and not is_sentence and not is_person):
         yield entry
 
 
@@ -98,6 +112,8 @@ def _is_caption(line: str, parts: list[Part], names: Names) -> bool:
 
 def _entry(line: str, parts: list[Part], names: Names, place: Place) -> Mention:
     """`Title - Artist`, unless the catalog or the look of the names says `Artist - Title`."""
+    if parts[1:] and parts[1].in_brackets and _translates(parts[0].text, parts[1].text, names):
+        parts = parts[1:]
     if parts[0].quoted:
         return _in_marks(line, parts[0].start, parts[0].end, names, place)
     entry = Mention(parts[0].start, _title_end(line, parts, names), place)
@@ -121,6 +137,12 @@ def _entry(line: str, parts: list[Part], names: Names, place: Place) -> Mention:
         return Mention(*other, place, Credit(first))
     entry.other_half = None if names.looks_like_artist(second) else other
     return entry
+
+
+def _translates(name: str, title: str, names: Names) -> bool:
+    """As in 无忧无虑 (Carefree), where the catalog's title is the one in brackets."""
+    is_track = names.tracks(title) and not names.is_style(title)
+    return bool(is_track and is_chinese(name) != is_chinese(title) and not names.tracks(name))
 
 
 def _title_end(line: str, parts: list[Part], names: Names) -> int:
@@ -151,7 +173,10 @@ def _goes_on(parts: list[Part], names: Names, is_last: bool) -> bool:
     """Whether a part is still the title's: "(Live)", or as in "Stand by Me - Ben E. King"."""
     part, *later = parts
     if part.before in ("(", "["):
-        return bool(cue("version").search(part.text)) and len(part.text.split()) < 6
+        with_facts = later and later[0].before == "," and states_figure(later[0].text)
+        return bool(
+            cue("version").search(part.text) and part.text.count(" ") < 5 and not with_facts
+        )
     if part.before == "," and later and later[0].before.startswith(")"):
         return True  # "(feat. A, B)"
     if not is_name(part.text) or states_figure(part.text) or names.is_artist(part.text):
@@ -175,6 +200,8 @@ def _in_marks(line: str, start: int, end: int, names: Names, place: Place = "ins
     halves = re.fullmatch(r"(.+?)(?: [-–—] |——| by )(.+)", title)
     if names.tracks(title):
         pass
+    elif gloss and _translates(gloss[1], gloss[2], names):
+        start, title = start + gloss.start(2), gloss[2]
     elif gloss and is_chinese(gloss[1]) != is_chinese(gloss[2]):
         title = title if cue("version").search(gloss[2]) else gloss[1]
     elif halves and names.is_artist(halves[1]):
@@ -211,9 +238,11 @@ def _capitalised(line: str, names: Names) -> Iterator[Mention]:
         for joint in joints:
             is_cut = {
                 "by": " by " not in line[joint.end() : run.end()],
+                "and": not re.match(", and [A-Z]", line[run.end() :][:7]),
+                "with": bool(names.tracks(line[start : joint.start()])),
                 "s": names.is_artist(line[start : joint.start()]),
             }
-            if is_cut.get(word := joint[0].strip(" '’"), word in ("and", "or", "from")):
+            if is_cut.get(word := joint[0].strip(" '’"), word in ("or", "from")):
                 yield Mention(start, joint.start())
                 start = max(start, joint.end())
         yield Mention(start, run.end())
@@ -221,6 +250,7 @@ def _capitalised(line: str, names: Names) -> Iterator[Mention]:
 
 def _chinese(line: str, names: Names) -> Iterator[Mention]:
     """With no capitals to go by: a catalog title between joining words, or "artist 的 title"."""
+    yield from (Mention(*found.span()) for found in cue("placeholder").finditer(line))
     for run in pattern(r"[汉][汉\d]{1,60}").finditer(line):
         joints = [*cue("before_artist", "joint").finditer(line, *run.span())]
         starts = [run.start(), *(joint.end() for joint in joints)]
@@ -230,5 +260,6 @@ def _chinese(line: str, names: Names) -> Iterator[Mention]:
         owner, _, title = run[0].partition("的")
         if line[run.start() - 1] == "、" and line.startswith("(", run.end()):
             yield Mention(*run.span())
-        if names.looks_like_artist(owner) and states_figure(line[run.end() : run.end() + 9]):
+        is_owned = names.looks_like_artist(owner) and describing_share(title) < 0.5
+        if is_owned and states_figure(line[run.end() : run.end() + 9]):
             yield Mention(run.end() - len(title), run.end())

@@ -11,7 +11,7 @@ SMALL_WORDS = "de|del|des|du|di|el|la|le|les|van|von|n|x|feat|ft|vs"
 SMALL_WORDS += "|a|an|and|as|at|by|for|from|in|into|my|of|on|or|over|the|to|with"
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)?")
 _SMALL = set(SMALL_WORDS.split("|"))
-_FEATURING = re.compile(r"(?i)[ (\[]+(?:feat|ft|featuring)\b.*")
+_FEATURING = re.compile(r"(?i)[ (\[]+(?:feat|ft|featuring)\b(?:(?! [-–—|] | by )[^()\]])*[)\]]?$")
 
 
 def is_chinese(name: str) -> bool:
@@ -107,7 +107,8 @@ class Names:
         return not self._artists.isdisjoint(keys) or bool(cue("well_known").fullmatch(bare))
 
     def looks_like_artist(self, name: str) -> bool:
-        shaped = cue("band").fullmatch(name) or (
+        is_sound = not name.startswith("The ") and describing_share(name.rpartition(" ")[0]) >= 0.5
+        shaped = (cue("band").fullmatch(name) and not is_sound) or (  # Not "Smooth Jazz Trio".
             cue("person").fullmatch(name) and not describing_share(name)
         )
         return self.is_artist(name) or bool(shaped and is_name(name))

@@ -20,6 +20,7 @@ _CLOSING = r"""[*"”'’》」』»,]*"""
 _ENTRY_GOES_ON = rf"""{_CLOSING}[ ]*(?:[-–—|(:/·\t,@→]|\.{{4}}|by[ ]|$) | [ ][汉]{{2,10}}$
     | [》」*]+[ ]?[汉A-Z][^,。]{{1,20}}(?:[,|]|$)"""
 _SERIES = r"""(?:[\s,;、/*"“”'‘’《》「」] | <and> | \([^()]{1,40}\))*"""
+_OFFERED = r"(?:<offer|and>(?:[ ]with)?|\b(?:on|in)[ ]?to|\b(?:is|be|use)|[接放听])[ ]?$"
 _NEXT_TITLE = (
     r"""(?<![-–—|][ ])(?:[《“「] | (?<=[ ])"(?=\w)) | [^,(]{2,30}(?:\)?的|['’]s[ ])\*?[《“「"]"""
 )
@@ -61,6 +62,18 @@ class Song:
     def credited(self) -> bool:
         return bool(self.credit and self.credit.sure)
 
+    @property
+    def is_explained(self) -> bool:
+        """As a tip is: by a sentence that speaks of no song, though it may name a tempo."""
+        sentence = re.match(r"\W*(?::.*|[-–—][^-–—|(,]*)[a-z]{3}\.$", self.after)
+        return bool(sentence and not pattern(r"(?i:an?|this)[ ].{0,40}<song>").search(self.after))
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Its mark is never closed, so it may be the start of any title."""
+        is_open = self.title[0] in '"“' or (self.mark and not self.after)
+        return bool(is_open and not self.tracks)
+
     def is_next_to(self, later: "Song") -> bool:
         """In a series: "A", "B" and "C"."""
         between = self.line.text[self.mention.end : later.mention.start]
@@ -73,6 +86,8 @@ class Song:
 
     def could_be_title(self, names: Names) -> bool:
         title = self.title
+        if self.is_cut_off:
+            return False
         if not self.credited and (names.is_vocabulary(title) or names.is_artist(title)):
             return bool(self.tracks and not names.is_style(title))
         is_figure = title.isdigit() or states_figure(title)
@@ -92,7 +107,7 @@ def read_line(line: Line, topic: Topic, names: Names) -> list[Song]:
     for song in found:
         start, end = song.mention.start, song.mention.end
         before, after = text[max(0, start - 200) : start], text[end : end + 400]
-        is_gloss = re.search(r"□\W{1,3}\(\W?$", before) and re.match(r"\W?\)", after)
+        is_gloss = re.search(r"□(?:\W{1,3}\(\W?|「)$", before) and re.match(r"\W?\)|」", after)
         credit = named[-1].credit if named else None
         is_credit = credit and song.title in credit.name and not song.tracks
         if is_gloss or is_credit:
@@ -117,11 +132,17 @@ def read_line(line: Line, topic: Topic, names: Names) -> list[Song]:
     for one, other in *series, *(pair[::-1] for pair in reversed(series)):
         if one.accepted and not (other.ruled_out or (one.listed and line.marker)):
             other.accepted |= other.could_be_title(names)
+    phrases = [song for song in named if song.accepted or " " in song.title]
+    for one, other in pairwise(phrases):  # A writer who leaves one title bare leaves the next so.
+        is_bare = one.accepted and not (one.mark or one.listed or other.ruled_out)
+        if is_bare and not names.looks_like_artist(other.title):
+            offered = pattern(_OFFERED).search(text[: other.mention.start][-30:])
+            other.accepted |= bool(offered) and other.could_be_title(names)
     return named
 
 
 def _credit(song: Song, lead: str, names: Names) -> Credit | None:
-    rest = pattern(_NEXT_TITLE).split(song.after)[0]
+    rest = pattern(_NEXT_TITLE).split(song.after, maxsplit=1)[0]
     credits = [
         song.mention.credit,
         labelled_credit(song.line.text[:600] if song.listed else rest),
@@ -151,7 +172,11 @@ def _is_song(song: Song, names: Names, topic: Topic, before: str | None) -> bool
     by = song.credited and bool(pattern(rf"{_CLOSING}[ ]by[ ]").match(song.after))
     known = bool(song.credit and names.is_artist(song.credit.name))
     figure = facts.has_tempo or bool(facts.price)
+    if song.is_cut_off:
+        return False
     if song.mention.place == "field" or mark == "title marks":
+        return True
+    if figure and pattern("<placeholder>$").search(title):
         return True
     if not (mark or song.listed):
         return _is_bare_song(song, names, by or known, before)
@@ -166,18 +191,25 @@ def _is_song(song: Song, names: Names, topic: Topic, before: str | None) -> bool
     if song.tracks:
         return topic != "other" or bool(song.credit or figure)
     if topic == "other":
-        return song.credited and (by or known or facts.has_tempo)
-    if by:
+        return song.credited and (
+            by or facts.has_tempo or (known and describing_share(title) < 0.5)
+        )
+    if by or (known and song.listed):
         return bool(mark) or not cue("no_title").fullmatch(title)
     if not is_name(title) or cue("caption").fullmatch(title):
         return False
     if song.listed:
         timed = facts.has_tempo and describing_share(title) < 1
-        timed = timed and not re.match(r"\W*:.*[a-z]{3}\.$", song.after)  # A tip may name a tempo.
-        return song.credited or timed or (mark == "quotes" and bool(song.line.marker or figure))
+        return (
+            song.credited
+            or (timed and not song.is_explained)
+            or (mark == "quotes" and bool(song.line.marker or figure))
+        )
     if song.credited or before is None or not song.could_be_title(names):
         return song.credited
-    offered = cue("offer", "song").search(SENTENCE_END.split(before)[-1] + song.after[:12])
+    asked = re.match(r"[^.。!]*\?", song.after)  # A question gives examples of anything.
+    cues = cue("song", "proposal") if asked else cue("song", "offer")
+    offered = cues.search(SENTENCE_END.split(before)[-1] + song.after[:12])
     return facts.has_tempo or (mark == "quotes" and bool(figure or offered or song.credit))
 
 
@@ -186,10 +218,10 @@ def _is_bare_song(song: Song, names: Names, attributed: bool, before: str | None
     title = song.title
     if song.tracks:
         is_plain = (" " not in title and len(title.encode()) < 9) or names.is_vocabulary(title)
-        return attributed or song.facts.has_tempo or not is_plain
+        return attributed or not is_plain or (song.facts.has_tempo and before is not None)
     if not song.could_be_title(names) or cue("no_title").fullmatch(title) or title[0].isdigit():
         return False
-    if attributed and pattern(r",?[ ]by[ ]").match(song.after):
+    if attributed and pattern(r",?[ ](?:<each>[ ])?(?:<made>[ ])?by[ ]").match(song.after):
         return True
     if before is None:
         return False
