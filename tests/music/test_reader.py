@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import given
@@ -27,8 +27,12 @@ CASES = [
 
 @pytest.fixture(scope="module")
 def catalogs(catalog):
-    with closing(open_catalog(HERE / "library.csv", private=True)) as library:
-        yield {"catalog": catalog, "library": library, "bundled": open_catalog()}
+    with ExitStack() as stack:
+        own = {
+            name: stack.enter_context(closing(open_catalog(HERE / f"{name}.csv", private=True)))
+            for name in ("library", "other_styles")
+        }
+        yield {"catalog": catalog, "bundled": open_catalog(), **own}
 
 
 def converse(case, catalog):
@@ -111,10 +115,23 @@ async def test_what_was_guessed_or_passed_over_is_said(visit):
 
 @pytest.mark.parametrize(
     ("text", "plain"),
-    [("jazz for a heist scene", True), ("no jazz", True), ("jazz makes my skin crawl", False)],
+    [
+        ("jazz for a heist scene", True),
+        ("jazz for a team of 120 developers", True),
+        ("no jazz", True),
+        ("goofy tuba", True),
+        ("under 2 minutes each", True),
+        ("400 per song", True),
+        ("no quicker than 95", True),
+        ("finance approved 1,600 RMB annually", True),
+        ("under 200", False),
+        ("jazz makes my skin crawl", False),
+        ("I abhor jazz", False),
+        ("jazz is creepy", False),
+    ],
 )
-def test_a_style_is_plain_only_among_words_that_are_understood(catalog, text, plain):
-    assert [finding.plain for finding in read(text, catalog).findings] == [plain]
+def test_a_finding_is_plain_only_if_no_word_could_turn_it_round(catalog, text, plain):
+    assert read(text, catalog).findings[0].plain is plain
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def _read_one(
         )
         if "swap" not in acts and not is_refused:
             return
-        name = "more" if is_all and len(shown) > 1 else "swap"
+        name = "more" if (is_all and len(shown) > 1) or words.has("music") else "swap"
     else:
         return
     spend(token for token in words if token in rows or token.has("act", "shortlist"))
@@ -128,6 +128,7 @@ def _rows(words: Clause, tracks: Sequence[Track], has_verb: bool) -> Rows:
             many = round(min(after.values[0], MAX_COUNT)) if after.has("number") else 1
             is_counted = after.has("number") or noun.has("track", "that") or not token.is_chinese
             is_counted &= not token.has("bound") or after.has("number", "track")  # "The top two"
+            is_counted &= token is not words[0] or after.clause == token.clause or len(words) == 1
             is_else = noun.has(*_LIMITS, "span", "period", "list") or (
                 noun.describes and not after.values
             )

@@ -96,6 +96,6 @@ def _is_a_question(clause: Clause) -> bool:
     kinds = ("terms",) if clause.has("want", "setting") else ("terms", "off_topic")
     is_of_music = clause.has("want", "music", "track", "suits", "degree", "keep", "not")
     is_of_music |= any(token.has("purpose") and not token.has("article") for token in clause)
-    is_idle = clause[0].has("asks", "chat") and clause.has("everyday", "vocals") and not is_of_music
+    is_idle = clause[0].has("asks") and clause.has("everyday") and not is_of_music
     is_idle &= any(token.is_a_thing and not token.spent for token in clause)  # "What was the score"
     return is_idle or any(token.cues.get("chat") in kinds for token in clause)

@@ -67,13 +67,22 @@ def revise(
     # To drop one of several styles asked for is to stop asking for it; it needs no ban.
     bans = [name for name in banned if name not in named]
     bans += [name for name in refused if name not in before or not wanted or limit != "styles"]
-    plain = all(c.around(t).is_clear and not (t.incidental or t.has("guessed")) for t, c in placed)
+    plain = all(_is_plain(token, clause) for token, clause in placed)
     for name, names, old in (limit, wanted, before), (ban, bans, banned):
         if name and (names != old or (name == limit and named and not is_allowing)):
             unique = list(dict.fromkeys(names))
             value = unique[0] if name == "artist" and len(unique) == 1 else unique or None
             reading.findings.append(Finding({name: value}, plain=plain))
     spend(token for token, _ in placed if ban or not token.negated or set(refused) & set(before))
+
+
+def _is_plain(term: Token, clause: Clause) -> bool:
+    """A term that is talked about, as in "jazz is creepy", may or may not be wanted."""
+    is_subject = clause.beside(term, 1).has("is") and not clause.has(
+        "want", "indifferent", "reject"
+    )
+    is_doubtful = is_subject or term.incidental or term.has("guessed")
+    return clause.around(term).is_clear and not is_doubtful
 
 
 def _asks_for_one(clause: Clause) -> bool:

@@ -239,6 +239,8 @@ def _numbered(tokens: Clause) -> Iterator[Token]:
         goes_on = tokens.at(at + 1).has("mood", "scale", "sound", "instrument", "artist", "number")
         if token.has("degree", "join", "dated") and goes_on:
             token.cues.pop("break", None)  # "I'm so sad", "the drums and the bass", "since 2010"
+        if token.text.lower() == "and" and tokens.at(at + 1).has("remove", "factor", "nudge"):
+            token.cues["break"] = ""  # "Blues and drop the budget" is two orders.
         # Chinese has no spaces between words, so one stands for a comma.
         spaced = last.is_chinese and token.is_chinese and last.end < token.start
         # A colon usually joins a label to its value, but "there isn't any:" is complete.
