@@ -77,6 +77,20 @@ def test_a_reload_loses_nothing(site):
         expect(page.locator("#notice")).to_be_hidden()
 
 
+def test_half_typed_text_outlasts_a_look_at_another_tab(site):
+    page = site.start().visitor()
+    page.locator("#request [name=text]").fill("Jazz for a")
+    open_tab(page, "ladder")
+    expect(page.locator("#request [name=text]")).to_be_empty()
+    open_tab(page, "paste")
+    page.locator("textarea").fill("1. Rope and Ladder")
+
+    open_tab(page, "ask")
+    expect(page.locator("#request [name=text]")).to_have_value("Jazz for a")
+    open_tab(page, "paste")
+    expect(page.locator("textarea")).to_have_value("1. Rope and Ladder")
+
+
 def test_a_new_tab_takes_up_the_visit_of_a_closed_one_but_not_of_an_open_one(site):
     first = site.start().visitor()
     ask(first)

@@ -4,6 +4,7 @@ const unsent = new WeakSet(); // Fields that were typed in since Python last hea
 let beforeDialog;
 
 function draw(html, { keepFields = false } = {}) {
+  root.dispatchEvent(new Event("drawing"));
   const values = new Map();
   const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
   Idiomorph.morph(root, [...fresh.content.childNodes], {

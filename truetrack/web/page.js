@@ -89,22 +89,31 @@ function needsKey(element, { key, code, repeat }) {
   return !["Escape", "PageUp", "PageDown", "ArrowUp", "ArrowDown"].includes(key);
 }
 
-// Half-typed text outlasts a reload.
-const nameOf = (field) => `${field.closest("[id]").id} ${field.name}`;
-const textFields = () => [...root.querySelectorAll("input, textarea")].filter((field) => isTypedIn(field) && field.type !== "file");
+// Half-typed text outlasts a reload, and a look at another tab.
+const drafts = stored("sessionStorage", DRAFTS) ?? {};
+const nameOf = (field) => `${field.closest("main").id} ${field.closest("[id]").id} ${field.name}`;
+const textFields = () => [...root.querySelectorAll("form:not([popover]) :is(input, textarea)")].filter(isTypedIn);
+let onScreen = [];
 
+function noteDrafts() {
+  for (const field of textFields()) drafts[nameOf(field)] = unsent.has(field) && field.value !== field.defaultValue ? field.value : undefined;
+}
+
+root.addEventListener("drawing", noteDrafts);
 window.addEventListener("pagehide", () => {
-  const typed = textFields().filter((field) => unsent.has(field) && field.value !== field.defaultValue);
-  store("sessionStorage", DRAFTS, Object.fromEntries(typed.map((field) => [nameOf(field), field.value])));
+  noteDrafts();
+  store("sessionStorage", DRAFTS, drafts);
 });
 
 root.addEventListener("drawn", () => {
-  const drafts = stored("sessionStorage", DRAFTS) ?? {};
-  for (const field of textFields().filter((field) => nameOf(field) in drafts)) {
-    field.value = drafts[nameOf(field)];
+  for (const field of textFields()) {
+    const draft = drafts[nameOf(field)];
+    if (!draft || onScreen.includes(nameOf(field))) continue;
+    field.value = draft;
     unsent.add(field);
   }
-}, { once: true });
+  onScreen = textFields().map(nameOf);
+});
 
 // A Space passes on the theme that its visitor chose there.
 const theme = new URLSearchParams(location.search).get("__theme");
