@@ -25,6 +25,8 @@ from agent.tools.schema import Schema
 from agent.trace import CallProtocol, Turn
 
 Outcome = Literal["called", "replied", "pending", "out_of_turns", "failed"]
+# After a menu's one call, a small model would go on writing calls. A tool's name is in lower case.
+NO_CALL = "root ::= [^a-z] .*"
 
 
 @dataclass(frozen=True)
@@ -198,7 +200,7 @@ class _Request:
         if protocol == "native":
             return registry.schemas(), {"tools": registry.schemas()}
         if self.writing_up:
-            return None, {}
+            return None, {"grammar": NO_CALL} if self.choices else {}
         if self.choices:
             return one_of(self.choices), {"choices": self.choices}
         if grammars := self.grammars[: len(self.trace) + 1]:  # The last serves later turns.

@@ -22,7 +22,7 @@ from agent.music.prompting import messages_for, write_up
 from agent.music.reader import Reading, read
 from agent.music.reconcile import AsRequested
 from agent.music.replies import language_of
-from agent.music.tools import TOOL_FOR, Question, Request, chosen_tracks, registry
+from agent.music.tools import TOOL_FOR, Question, Request, chosen_tracks, registry, tools_for
 from agent.music.visit import Visit
 from agent.tools import Confirmation
 from agent.trace import CallProtocol
@@ -58,7 +58,7 @@ async def recommend(
     request = _request(text, language, visit, reading)
     agent = Agent(
         model,
-        registry,
+        tools_for(visit),
         protocol="dsl" if model.takes_grammar else protocol,
         max_turns=max_turns,
         timeout=timeout,

@@ -74,3 +74,12 @@ async def test_a_model_s_own_description_ranks_and_is_never_shown(visit_to):
 
     assert answer.tracks[0].title == "Found"
     assert "quandary" not in answer.model_dump_json(exclude={"trace"})
+
+
+async def test_tools_that_take_rows_are_offered_once_there_are_rows(visit):
+    model = ScriptedModel(calls(style="Jazz"))
+
+    for _ in range(2):
+        await recommend("jazz", visit, model.client)
+
+    assert ["swap_tracks" in str(request["tools"]) for request in model.requests] == [False, True]

@@ -3,6 +3,7 @@ import json
 import httpx
 import pytest
 
+from agent.loop import NO_CALL
 from agent.music.by_hand import try_call
 from agent.music.prompting import PROMPTS
 from agent.music.recommend import first_reading, recommend, warm
@@ -263,6 +264,7 @@ async def test_the_two_endings_share_their_first_turn(visit):
 
     assert usual.requests[0] == sealed.requests[0]
     assert {"role": "user", "content": REQUEST} in usual.requests[1]["messages"]
+    assert usual.requests[1]["grammar"] == NO_CALL
     assert (written.status, written.text, written.model_calls) == ("prose", "Enjoy these.", 2)
     assert all(t.title in usual.requests[1]["messages"][-1]["content"] for t in listed.tracks)
 
