@@ -309,7 +309,9 @@ def test_markup_from_a_visitor_or_a_model_stays_text(site):
 
     ask(page, f"{REQUEST} {hostile}")
 
-    for place in ("#other .written", "#thread", "#sealed .trace", "#other-verdict .trace"):
+    # An answer's Markdown is rendered, so there the image is dropped and the rest stays text.
+    expect(page.locator("#other .written")).to_contain_text(hostile.replace("[](x)", ""))
+    for place in ("#thread", "#sealed .trace", "#other-verdict .trace"):
         expect(page.locator(place)).to_contain_text(hostile)
     assert page.locator("#truetrack img").count() == 0
     assert page.evaluate("window.ran") is None

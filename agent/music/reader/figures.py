@@ -71,7 +71,8 @@ def _tempo(q: Quantity, plain: bool) -> Finding:
         return Finding({f"bpm_{bound}": low}, plain=plain, leeway=1)
     reach = {"around": AROUND_BPM, "exact": 0}.get(bound, BARE_BPM)
     limits = {"bpm_min": max(low - reach, 0), "bpm_max": low + reach}
-    # An unknown word next to a lone tempo may well be its bound.
+    # An unknown word in the clause of a lone tempo may well be its bound.
+    plain = plain and bool(bound or q.clause.is_read)
     rivals = () if bound or plain else ({"bpm_min": low}, {"bpm_max": low})
     return Finding(limits, plain=plain, rivals=rivals, leeway=AROUND_BPM)
 
