@@ -95,13 +95,18 @@ def _with_what_was_stated(grounded: Limits, call: Limits, reading: Reading) -> L
     """Put back what the call dropped or changed: the limits in force, and the request's own."""
     limits = reading.carried | grounded
     for finding in reading.findings:
+        stated = finding.limits.items()
+        if finding.plain:
+            is_right = all(
+                _same(call.get(name), value, finding.leeway, may_add=reading.unread)
+                for name, value in stated
+            )
+            limits |= {name: call.get(name) if is_right else value for name, value in stated}
+            continue
         # Beside unknown words, a call may rightly pass over a value. An empty one read nothing.
         is_answered = _uses(grounded, finding, reading) or bool(reading.unread and call)
-        for name, value in finding.limits.items():
-            if finding.plain:
-                is_right = _same(call.get(name), value, finding.leeway, may_add=reading.unread)
-                limits[name] = call.get(name) if is_right else value
-            elif grounded.get(name) is None and (name in call or value is None or not is_answered):
+        for name, value in stated:
+            if grounded.get(name) is None and (name in call or value is None or not is_answered):
                 limits[name] = value
     return limits
 

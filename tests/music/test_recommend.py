@@ -447,3 +447,11 @@ async def test_of_several_calls_the_latest_turn_s_count_and_the_rest_are_named(v
     answer = await recommend("music to knit by", visit, model.client)
 
     assert (len(answer.tracks), "several calls" in answer.text) == (3, True)
+
+
+async def test_half_of_a_range_is_not_taken_for_a_right_reading(visit):
+    answer = await recommend(
+        "around 100 bpm", visit, embedded("search_catalog(bpm_min=100)").client
+    )
+
+    assert answer.filters == Filters(bpm_min=95, bpm_max=105)
