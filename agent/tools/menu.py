@@ -41,14 +41,16 @@ def calls_on_offer(offers: Iterable[Offer], registry: Registry) -> list[str]:
 
 
 def _combinations(offer: Offer, registry: Registry) -> Iterator[Arguments]:
-    """A value has one place in the call whatever its role, or a model that only wanted to begin
-    with another value would be forced into the wrong role for this one."""
+    """A model picks a role before it sees the value that follows, so a value keeps its place in the
+    call whatever its role. Values that vie for the same roles share a place, and are picked."""
     place = list(registry[offer.tool].schema["properties"]).index
-    slots = sorted(offer.slots, key=lambda roles: min(map(place, chain(*roles)), default=0))
-    for roles in product(*slots):
-        pairs = [(name, role[name]) for role in roles for name in sorted(role, key=place)]
-        if len(arguments := dict(pairs)) == len(pairs):  # No argument is given twice.
-            yield arguments
+    places = [min(map(place, chain(*roles)), default=0) for roles in offer.slots]
+    for roles in product(*offer.slots):
+        cast = zip(places, roles, strict=True)
+        written = sorted((at, place(name), name) for at, role in cast for name in role)
+        values = {name: value for role in roles for name, value in role.items()}
+        if len(values) == len(written):  # No argument is given twice.
+            yield {name: values[name] for *_, name in written}
 
 
 def spell(tool: str, arguments: Mapping[str, Any], registry: Registry) -> str:

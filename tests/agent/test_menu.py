@@ -41,9 +41,9 @@ MENU = [Offer("fares", [[{"most": 90.0}, {}], either("Oslo"), either("Lima")]), 
 
 def test_each_value_takes_one_role_and_no_argument_is_given_twice():
     assert calls_on_offer(MENU, registry) == [
-        'fares(to="Oslo", origin="Lima", most=90)',
-        'fares(to="Oslo", origin="Lima")',
+        'fares(origin="Lima", to="Oslo", most=90)',
         'fares(origin="Oslo", to="Lima", most=90)',
+        'fares(origin="Lima", to="Oslo")',
         'fares(origin="Oslo", to="Lima")',
         "goodbye()",
     ]
