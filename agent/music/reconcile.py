@@ -2,6 +2,7 @@
 only what the request gives ground for. Where the words leave room, the model's reading stands."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from math import isclose
 from typing import Any
 
@@ -37,7 +38,7 @@ class AsRequested:
             return tool, arguments
         call = self.catalog.resolve(Filters.model_validate(arguments)).stated()
         limits = _with_what_was_stated(_grounded(call, self.reading), call, self.reading)
-        limits = self._without_guessed_styles(limits)
+        limits = self._without_guessed_styles(self._with_names_as_held(limits))
         return tool, as_arguments(_without_own_conflicts(limits, self.reading))
 
     def _has_room_for(self, tool: str, arguments: Arguments) -> bool:
@@ -52,6 +53,19 @@ class AsRequested:
         if reading.action:
             return reading.unread and Filters.model_validate(arguments).stated() != reading.carried
         return reading.may_search or reading.unread
+
+    def _with_names_as_held(self, limits: Limits) -> Limits:
+        """Whether a name is a title or an artist is the catalog's to say, if it has only one."""
+        stated = self.reading.likeliest()
+        for ours, theirs in permutations(("title", "artist")):
+            if (name := stated.get(ours)) and _same(limits.get(theirs), name):
+                is_held = {f: self._holds(f, as_list(name)[0]) for f in (ours, theirs)}
+                if is_held[ours] and not is_held[theirs]:
+                    return limits | {ours: name, theirs: stated.get(theirs)}
+        return limits
+
+    def _holds(self, limit: str, name: str) -> bool:
+        return bool(self.catalog.sample(Filters.model_validate({limit: name}), 1))
 
     def _without_guessed_styles(self, limits: Limits) -> Limits:
         """A "style" that a model made of a description would find nothing, so it only ranks."""

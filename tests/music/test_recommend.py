@@ -123,6 +123,19 @@ async def test_a_model_that_reads_better_than_the_reader_is_not_overruled(visit,
     assert (answer.filters.changed(about=None), answer.settled) == (Filters(**call), [])
 
 
+@pytest.mark.parametrize(
+    ("request_", "call", "limits"),
+    [
+        ("有个歌手叫什么山雀的，找下他的歌", {"title": "山雀"}, {"artist": "山雀"}),
+        ("112拍附近晃悠的都行", {"bpm_min": 112}, {"bpm_min": 107, "bpm_max": 117}),
+    ],
+)
+async def test_unknown_words_do_not_excuse_a_plainly_wrong_role(visit, request_, call, limits):
+    answer = await recommend(request_, visit, ScriptedModel(calls(**call)).client)
+
+    assert answer.filters.changed(about=None) == Filters(**limits)
+
+
 async def test_a_tempo_that_the_model_infers_is_shown_as_assumed_and_money_never_is(visit):
     model = ScriptedModel(calls(bpm_min=125, budget=2000))
 

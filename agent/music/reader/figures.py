@@ -72,7 +72,7 @@ def _tempo(q: Quantity, plain: bool) -> Finding:
     reach = {"around": AROUND_BPM, "exact": 0}.get(bound, BARE_BPM)
     limits = {"bpm_min": max(low - reach, 0), "bpm_max": low + reach}
     # An unknown word in the clause of a lone tempo may well be its bound.
-    plain = plain and bool(bound or q.clause.is_read)
+    plain = bool(bound) or (plain and q.clause.is_read)
     rivals = () if bound or plain else ({"bpm_min": low}, {"bpm_max": low})
     return Finding(limits, plain=plain, rivals=rivals, leeway=AROUND_BPM)
 
@@ -94,7 +94,7 @@ def _implied_scope(q: Quantity, in_force: Limits) -> str:
     if q.bound_word and q.bound_word.start < q.first.start:
         before = q.clause.before(q.bound_word)
         subject = q.clause.beside(q.bound_word, -1, ("topic", "filler", "not"))
-        refuses_any = before.has("not") and before[-1].text == "anything"
+        refuses_any = before.has("not") and any(t.text == "anything" for t in before)
         if before.has("item") or refuses_any or (subject.has("track") and not before.has("number")):
             return "each"
     only_cap = "max_price" in in_force and "budget" not in in_force

@@ -167,7 +167,9 @@ def _extend(q: Quantity, other: Quantity) -> bool:
     low, high = q.values[0], other.values[0]
     agree = q.kind in ("", other.kind) or (not other.kind and q.kind != "count")
     unit = float(q.cues.get("seconds", 3600 if q.first.has("span") else 0))
-    if gap == 1 and q.kind == "length" and agree and high < unit and not other.after.has("style"):
+    is_a_sum = gap == 2 and link.text == "and" and other.kind and not _links_a_range(q, other)
+    is_the_rest = (gap == 1 or is_a_sum) and high < min(unit, low) and not other.after.has("style")
+    if q.kind == "length" and agree and is_the_rest:
         q.values = (low + (high if other.kind else high * unit / 60),)  # 3分30, "1 hour 20 min"
     elif gap == 2 and link.has("spread") and agree:
         q.spread = high

@@ -126,8 +126,8 @@ def words_of(text: str, tokens: list[Token]) -> str:
 
 
 def normalise(text: str) -> str:
-    # But for "1，500", a full-width comma parts two numbers. NFKC would join them all.
-    text = re.sub(r"(?<![\d.~-])(\d)，(?=\d[0０]{2}(?!\d))", r"\1,", text)
+    # But for "1，500" and "1，350元", a full-width comma parts two numbers. NFKC would join them.
+    text = re.sub(r"(?<![\d.~-])(\d)，(?=\d[0０]{2}(?!\d)|\d{3} ?[元块塊])", r"\1,", text)
     text = text.replace("，", ", ").replace("’", "'").encode("utf-8", "replace").decode("utf-8")
     text = _SPACED_THOUSANDS.sub(r"\1,", unicodedata.normalize("NFKC", text))
     return _ENUMERATOR.sub(";", text) if _ENUMERATOR.match(text) else text
