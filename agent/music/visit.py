@@ -56,14 +56,14 @@ class Visit:
         """Put other tracks in the place of these, within the same total."""
         kept = [track for track in self.shown if track.id not in track_ids]
         is_set = self.filters.total_minutes
-        skip = self.seen - {track.id for track in kept}
-        result = self._search(self.filters if is_set else self._as_many(), kept, skip)
-        fresh = [track for track in result.tracks if track not in kept]
+        stay = {track.id for track in kept}  # By id: a new search may give a track other reasons.
+        result = self._search(self.filters if is_set else self._as_many(), kept, self.seen - stay)
+        fresh = [track for track in result.tracks if track.id not in stay]
         if len(kept) == len(self.shown) or not fresh:
             return self._unchanged("swap", language)
         # A set stays in order of tempo. In any other list a new track takes an old one's row.
         others = iter(fresh)
-        rows = (track if track in kept else next(others, None) for track in self.shown)
+        rows = (track if track.id in stay else next(others, None) for track in self.shown)
         tracks = result.tracks if is_set else list(filter(None, rows))
         filters = result.filters.changed(count=self.filters.count)
         result = result.model_copy(update={"tracks": tracks, "filters": filters})

@@ -83,3 +83,38 @@ async def test_tools_that_take_rows_are_offered_once_there_are_rows(visit):
         await recommend("jazz", visit, model.client)
 
     assert ["swap_tracks" in str(request["tools"]) for request in model.requests] == [False, True]
+
+
+@pytest.fixture
+def from_ids(visit_to):
+    """As the API's follow-up has it: the rows are looked up by id, and so have no reasons."""
+    visit = visit_to("title,mood", *(f"Dusk {letter},Calm" for letter in "ABCD"), "Noon,Bright")
+    ids = [track.id for track in visit.search(Filters(about="calm", count=3)).tracks]
+    visit.shown = visit.catalog.get(ids)
+    return visit
+
+
+def test_a_kept_track_whose_reasons_have_changed_is_not_listed_twice(from_ids):
+    first, second, third = (track.id for track in from_ids.shown)
+    [other] = {"1", "2", "3", "4"} - {first, second, third}
+
+    answer = from_ids.swap(second)
+
+    assert [track.id for track in answer.tracks] == [first, other, third]
+
+
+async def test_the_reason_for_a_row_that_came_back_as_an_id_is_found_again(from_ids):
+    why = await first_reading("why the first one?", from_ids)
+
+    assert why.text == f"“{from_ids.shown[0].title}” was picked for: Calm."
+
+
+async def test_a_row_that_matches_nothing_is_not_blamed_on_a_missing_description(visit_to):
+    visit = visit_to("title,mood", "Dusk,Calm", "Noon,")
+    visit.search(Filters(about="calm"))
+
+    why = await first_reading("why the second one?", visit)
+
+    assert (
+        why.text == "Nothing in the catalog's record of “Noon” clearly matches what you asked for."
+    )

@@ -90,10 +90,16 @@ def explain_tracks(positions: Positions, context: Request) -> Answer:
     """Say why these rows were picked."""
     filters, catalog = context.before.filters, context.before.catalog
     limits = chips((n for n in filters.stated() if not LIMITS[n].ranks), filters, catalog)
+    chosen, unexplained = chosen_tracks("why", positions, context), "why_any"
+    if filters.about or filters.like:
+        unexplained = "why_unmatched"
+        if not any(track.why for track in chosen):  # The API is sent its rows back as ids alone.
+            ranked = {track.id: track for track in catalog.search(filters, keep=chosen).tracks}
+            chosen = [ranked[track.id] for track in chosen]
     lines = []
-    for track in chosen_tracks("why", positions, context):
+    for track in chosen:
         suits = [in_both(partial(reason_label, value)) for value in track.why]
-        key = "why" if suits else "why_limits" if limits else "why_any"
+        key = "why" if suits else "why_limits" if limits else unexplained
         lines.append(part(key, title=quoted([track.title]), reasons=joined(suits or limits)))
     return context.answer("chat", *lines, action="why")
 
