@@ -37,7 +37,7 @@ def recording(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("own.csv").write_text("title,style,bpm\nBrass Ladder,Jazz,110\n", "utf-8")
 
-    def run(file="talk.json", most=1000, name="scripted"):
+    def run(file="talk.json", most=1000, name="scripted", requests=()):
         def reply(request):
             if len(script.requests) > most:
                 return refuses(401)
@@ -47,6 +47,7 @@ def recording(tmp_path, monkeypatch, capsys):
         script = ScriptedModel(reply)
         with script.served() as url:
             options = ["--catalog", "own.csv", "--base-url", url, "--model", name]
+            options += [f"--request={text}" for text in requests]
             try:
                 status = main(["record", file, *options])
             except SystemExit as stop:
@@ -144,6 +145,17 @@ def test_only_a_recording_is_replaced(recording, name):
 
     assert (status, asked, f"{name} is not a recording" in errors) == (1, 0, True)
     assert Path(name).read_text("utf-8") == '{"mine": 1}'
+
+
+@pytest.mark.parametrize("text", [" ", "jazz " * 300])
+def test_a_request_that_cannot_be_asked_is_refused_before_any_is_recorded(recording, text):
+    status, asked, errors = recording(requests=[text])
+
+    assert (status, asked, "--request" in errors) == (2, 0, True)
+
+
+def test_a_request_is_recorded_as_the_page_will_ask_it():
+    assert Job("v1", "calm jazz") in jobs_to_record(catalog, [" calm jazz\n"])
 
 
 def test_a_recording_is_not_played_on_other_tracks(tmp_path):

@@ -2,6 +2,7 @@ import asyncio
 from argparse import Namespace
 from pathlib import Path
 
+from agent.music.recommend import request_fault
 from catalog_data.ranking import ENCODER
 from truetrack.cli import inputs, output
 from truetrack.cli.startup import progress_bar, ready_model
@@ -10,6 +11,8 @@ from truetrack.files import save
 
 
 def run(options: Namespace) -> bool:
+    if fault := next(filter(None, map(request_fault, options.request)), None):
+        raise inputs.WrongCall(f"--request: {fault}")
     if not options.out.parent.is_dir() or options.out.is_dir():
         raise inputs.CommandError(f"{options.out} cannot be written: name a file in a folder.")
     unfinished = options.out.with_name(f"{options.out.name}.part")

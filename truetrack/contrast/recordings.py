@@ -121,7 +121,8 @@ def load_recording(path: Path | None = None, catalog: Catalog | None = None) -> 
 def jobs_to_record(catalog: Catalog, requests: Sequence[str] = ()) -> list[Job]:
     """What the page can play: each request in each arm with a model, and two bad calls."""
     shown = [examples(catalog, "en"), examples(catalog, "zh")]
-    texts = dict.fromkeys([*(example.text for each in shown for example in each), *requests])
+    own = map(str.strip, requests)  # As the page will ask them.
+    texts = dict.fromkeys([*(example.text for each in shown for example in each), *own])
     corrections = [Job("sealed", first.text, first_call=first.bad_call) for first, *_ in shown]
     arms = [name for name, arm in ARMS.items() if arm.has_model]
     return [Job(arm, text) for arm in arms for text in texts] + corrections
