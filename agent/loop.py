@@ -22,7 +22,7 @@ from agent.protocols import ProtocolChoice
 from agent.tools import Confirmation, Executor, Reconciler, Registry, Result
 from agent.tools.menu import Offer, any_call, calls_on_offer
 from agent.tools.schema import Schema
-from agent.trace import CallProtocol, Turn
+from agent.trace import CallProtocol, Turn, WantedProtocol
 
 Outcome = Literal["called", "replied", "pending", "out_of_turns", "failed"]
 # After a menu's one call, a small model would go on writing calls. A tool's name is in lower case.
@@ -48,7 +48,7 @@ class Agent:
     model: ChatModel
     registry: Registry
     instructions: str = ""
-    protocol: CallProtocol | Literal["auto"] = "auto"
+    protocol: WantedProtocol = "auto"
     max_turns: int = 3
     timeout: float = 60.0
     """Seconds for a whole run: turns, retries and tools."""
@@ -77,7 +77,7 @@ class Agent:
         `menu`, and `on_call` streams that choice. `write_up` words an instruction to go with the
         results, and `on_text` streams the answer.
         """
-        if self.protocol not in ("auto", *get_args(CallProtocol)) or ending not in get_args(Ending):
+        if self.protocol not in get_args(WantedProtocol) or ending not in get_args(Ending):
             raise UsageError("Use protocol auto, native, json or dsl, and ending tools or sealed.")
         start = time.monotonic()
         request = _Request(

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from typing import Literal
 
 from agent.llm import ChatModel, NativeTools
 from agent.tools import Call, Registry
-from agent.trace import CallProtocol, Turn
+from agent.trace import CallProtocol, Turn, WantedProtocol
 
 # Tokenizers fit 3 to 5 bytes into a token, so a count below this cannot be of the whole prompt.
 MOST_BYTES_A_TOKEN = 6
@@ -16,7 +15,7 @@ MOST_MISSES = 2  # Once is no proof: a model that can call may still greet in wo
 class ProtocolChoice:
     """The protocol of one run, and what the run teaches about its model."""
 
-    def __init__(self, wanted: CallProtocol | Literal["auto"], model: ChatModel) -> None:
+    def __init__(self, wanted: WantedProtocol, model: ChatModel) -> None:
         self._native: NativeTools = getattr(model, "native_tools", None) or NativeTools()
         self._is_auto = wanted == "auto"
         self._doubted = self._silent = False

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 CallProtocol = Literal["native", "json", "dsl"]
+WantedProtocol = Literal["auto", CallProtocol]
 
 
 class TracedCall(BaseModel):

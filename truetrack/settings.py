@@ -1,10 +1,12 @@
 """What the owner may set. Each field is also an environment variable: TRUETRACK_ and its name."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from agent.trace import WantedProtocol
 
 
 class Endpoint(BaseModel):
@@ -29,7 +31,7 @@ class Settings(BaseSettings, Endpoint):
 
     models: list[Endpoint] = []
     """Further models for the page to switch between, each with its own key."""
-    protocol: Literal["auto", "native", "json", "dsl"] = "auto"
+    protocol: WantedProtocol = "auto"
     timeout: float = Field(default=120.0, gt=0)
     max_tokens: int = Field(default=2048, gt=0)
     """For one call to a server. Roomy, because reasoning is paid for out of it."""

@@ -9,7 +9,6 @@ grammar, and the tools' definitions for a server's.
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Literal
 
 from agent.conversation import Ending
 from agent.llm import ChatModel
@@ -25,7 +24,7 @@ from agent.music.replies import language_of
 from agent.music.tools import TOOL_FOR, Question, Request, chosen_tracks, registry, tools_for
 from agent.music.visit import Visit
 from agent.tools import Confirmation
-from agent.trace import CallProtocol
+from agent.trace import WantedProtocol
 from catalog_data import Catalog, Filters
 from catalog_data.wording import Language
 
@@ -39,7 +38,7 @@ async def recommend(
     *,
     ending: Ending = "sealed",
     aided: bool = True,
-    protocol: CallProtocol | Literal["auto"] = "auto",
+    protocol: WantedProtocol = "auto",
     timeout: float = 60.0,
     language: Language | None = None,
     on_text: Callable[[str], None] | None = None,

@@ -14,7 +14,7 @@ from agent.errors import ModelError
 from agent.llm import ChatModel, Completion, Message
 from agent.music.replies import language_of
 from agent.music.visit import Visit
-from agent.trace import CallProtocol
+from agent.trace import WantedProtocol
 from catalog_data import Catalog, open_catalog
 from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS, answer
@@ -44,7 +44,7 @@ class Tape(BaseModel):
     model: str
     small: bool
     takes_grammar: bool = False
-    protocol: CallProtocol | Literal["auto"]
+    protocol: WantedProtocol
     date: datetime.date
     catalog: str
     fingerprint: str

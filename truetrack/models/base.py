@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from agent.llm import ChatModel
+from agent.trace import WantedProtocol
 from catalog_data import Catalog
 from catalog_data.wording import Language, Wording
 
@@ -56,7 +57,7 @@ class Model(ABC):
     recorded: str | None = None
     """The date of the recording, if this is no live model."""
     state: State = State("ready")
-    protocol: Literal["auto", "native", "json", "dsl"] = "auto"
+    protocol: WantedProtocol = "auto"
     timeout: float = 120.0
 
     @abstractmethod
