@@ -80,6 +80,11 @@ def _is_chinese(text: str) -> bool:
     return any(character >= _FIRST_CJK for character in text)
 
 
+def data_lines(path: Path) -> list[str]:
+    """The lines of a data file, without blank ones and comments."""
+    return [line for line in path.read_text("utf-8").splitlines() if line and line[0] != "#"]
+
+
 class Term(NamedTuple):
     """A style, a mood or an instrument."""
 
@@ -101,8 +106,7 @@ class Glossary:
 
     @cached_property
     def terms(self) -> list[Term]:
-        lines = self._path.read_text("utf-8").splitlines()
-        return [_read_term(line) for line in lines if line and not line.startswith("#")]
+        return list(map(_read_term, data_lines(self._path)))
 
     @cached_property
     def _by_key(self) -> dict[str, Term]:
@@ -202,3 +206,5 @@ def _read_term(line: str) -> Term:
 STYLES = Glossary(DATA / "styles.txt")
 MOODS = Glossary(DATA / "moods.txt")
 INSTRUMENTS = Instruments(DATA / "instruments.txt")
+GLOSSARIES = {"moods": MOODS, "styles": STYLES, "instruments": INSTRUMENTS}
+"""By a track's field. The columns of the scenes are in this order."""

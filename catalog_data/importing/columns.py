@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from catalog_data.errors import CatalogError, listed
 from catalog_data.fields import MAPPABLE
-from catalog_data.glossary import DATA, fold
+from catalog_data.glossary import DATA, data_lines, fold
 from catalog_data.money import SIGNS, currency_of
 
 _WORD_BREAK = re.compile(
@@ -52,11 +52,10 @@ def _spellings() -> dict[str, tuple[list[str], list[str]]]:
     table: dict[str, tuple[list[str], list[str]]] = {
         name: ([fold(name), fold(field.en), fold(field.zh)], []) for name, field in MAPPABLE.items()
     }
-    for line in (DATA / "headers.txt").read_text("utf-8").splitlines():
-        if line and not line.startswith("#"):
-            name, *groups = line.split(" |")
-            for keys, group in zip(table.setdefault(name, ([], [])), groups, strict=True):
-                keys += filter(None, map(fold, group.split(",")))
+    for line in data_lines(DATA / "headers.txt"):
+        name, *groups = line.split(" |")
+        for keys, group in zip(table.setdefault(name, ([], [])), groups, strict=True):
+            keys += filter(None, map(fold, group.split(",")))
     return table
 
 

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from catalog_data.database import NAME_SEPARATOR, Database, literal
+from catalog_data.glossary import GLOSSARIES
 from catalog_data.ranking.encoder import ENCODER
 from catalog_data.ranking.feelings import Feeling, mood_term
 from catalog_data.ranking.fit import Fit, best_of
 from catalog_data.ranking.meaning import Meaning
 from catalog_data.ranking.postings import Postings, Rows, Scores
-from catalog_data.ranking.scenes import GLOSSARIES, Tag
+from catalog_data.ranking.scenes import Tag
 from catalog_data.ranking.wishes import Wish
 from catalog_data.ranking.words import WORD, words
 from catalog_data.track import Track

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES
+from catalog_data.glossary import GLOSSARIES, INSTRUMENTS, data_lines
 from catalog_data.ranking.words import Phrase, found_in, words
 
 DATA = Path(__file__).parent / "data"
-GLOSSARIES = {"moods": MOODS, "styles": STYLES, "instruments": INSTRUMENTS}
 
 Tag = tuple[str, str]
 """A field and a name: ("moods", "Calm")."""
@@ -33,8 +32,7 @@ class Cue:
 
 
 def read_table(name: str, separator: str) -> list[list[str]]:
-    lines = (DATA / name).read_text("utf-8").splitlines()
-    return [line.split(separator) for line in lines if line and not line.startswith("#")]
+    return [line.split(separator) for line in data_lines(DATA / name)]
 
 
 def _listed(cell: str) -> list[str]:

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog_data import Filters
-from catalog_data.glossary import MOODS
-from catalog_data.ranking.scenes import GLOSSARIES, cues, describes_music, read_table
+from catalog_data.glossary import GLOSSARIES, MOODS
+from catalog_data.ranking.scenes import cues, describes_music, read_table
 from tests.catalog.helpers import titles
 
 LIBRARY = """title,artist,style,mood,instruments,price,duration_s,keywords,description

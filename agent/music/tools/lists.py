@@ -17,7 +17,7 @@ from agent.music.tools.search import SECONDS
 from agent.tools import Tool
 from catalog_data import LIMITS, Track
 from catalog_data.filters import MAX_COUNT
-from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES
+from catalog_data.glossary import GLOSSARIES
 from catalog_data.money import total
 from catalog_data.wording import Language
 
@@ -106,7 +106,7 @@ def explain_tracks(positions: Positions, context: Request) -> Answer:
 
 def reason_label(value: str, language: Language) -> str:
     """One of a track's `why`, translated if a glossary knows it."""
-    labels = (glossary.label(value, language) for glossary in (MOODS, STYLES, INSTRUMENTS))
+    labels = (glossary.label(value, language) for glossary in GLOSSARIES.values())
     return next((label for label in labels if label != value), value)
 
 

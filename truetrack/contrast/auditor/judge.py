@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 from catalog_data import LIMITS, Catalog, Filters, Track
-from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
+from catalog_data.glossary import GLOSSARIES, STYLES, fold
 from catalog_data.limits import clock
 from catalog_data.money import can_mean, format_money
 from catalog_data.wording import Language, Wording
@@ -98,8 +98,7 @@ class Judge:
             price = format_money(value, self._catalog.currency)
             return _say(language, "sample", price=price) if self._catalog.sample_prices else price
         if isinstance(value, list):
-            glossary = {"styles": STYLES, "moods": MOODS}.get(field, INSTRUMENTS)
-            return "/".join(glossary.label(name, language) for name in value[:3])
+            return "/".join(GLOSSARIES[field].label(name, language) for name in value[:3])
         if field in _FIGURES:
             return f"{value:g} BPM" if field == "bpm" else clock(value)
         return "" if isinstance(value, bool) else str(value)

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from catalog_data import Catalog, Track
-from catalog_data.glossary import INSTRUMENTS, MOODS, STYLES, fold
+from catalog_data.glossary import GLOSSARIES, MOODS, STYLES, fold
 from truetrack.contrast.auditor.cues import FIELDS, HAN, cue
 
 SMALL_WORDS = "de|del|des|du|di|el|la|le|les|van|von|n|x|feat|ft|vs"
@@ -54,7 +54,7 @@ def holds(text: str, name: str) -> bool:
 
 @cache
 def _musical_words() -> frozenset[str]:
-    terms = (term for glossary in (STYLES, MOODS, INSTRUMENTS) for term in glossary.terms)
+    terms = (term for glossary in GLOSSARIES.values() for term in glossary.terms)
     return frozenset(fold(spelling) for term in terms for spelling in term.spellings)
 
 
