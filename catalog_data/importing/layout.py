@@ -56,9 +56,8 @@ def write_catalog(work: Workspace, target: Path) -> None:
         # Text in ASCII reads the same in every encoding, so it could not show a wrong guess.
         order = "strlen(title) = length(title), strlen(artist) = length(artist), line"
         example = "concat_ws(' – ', title, CASE WHEN strlen(title) = length(title) THEN artist END)"
-        facts["as_read"] = work.value(f"SELECT {example} FROM entries ORDER BY {order} LIMIT 1")[
-            :80
-        ]
+        as_read = work.value(f"SELECT {example} FROM entries ORDER BY {order} LIMIT 1")
+        facts["as_read"] = as_read[:80]
     facts["known"] = dict(zip(FIELDS, known, strict=True))
     work.run("CREATE TABLE disk.facts AS SELECT ? AS json", json.dumps(facts))
     work.run("DETACH disk")

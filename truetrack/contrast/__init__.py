@@ -1,1 +1,1 @@
-"""The same request answered in seven ways, and how each answer is judged."""
+"""The same request answered in several ways, and how each answer is judged."""

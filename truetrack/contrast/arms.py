@@ -153,7 +153,7 @@ async def answer(
                 given = await respond(model, chat)
             model.note(failed=given.interrupted)
             if (seconds := model.recorded_seconds(job)) is not None:
-                given = given.model_copy(update={"seconds": seconds})
+                given = given.replace(seconds=seconds)
         except Unavailable as error:
             given = Answer.saying(
                 "error", language, in_both(error.reason), interrupted=True, detail=error.detail
@@ -174,7 +174,7 @@ async def answer(
 
 def judge(judged: Judged, catalog: Catalog, limits: Filters) -> Judged:
     """Audit again, against limits that were not known when the answer was given."""
-    return judged.model_copy(update={"audit": _audit(judged, catalog, limits)})
+    return judged.replace(audit=_audit(judged, catalog, limits))
 
 
 def _audit(given: Answer, catalog: Catalog, limits: Filters) -> Audit:

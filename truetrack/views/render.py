@@ -14,7 +14,7 @@ from catalog_data.limits import clock
 from catalog_data.money import format_money
 from catalog_data.wording import Language
 from truetrack.contrast.arms import ARMS
-from truetrack.contrast.auditor.verdicts import VERDICTS
+from truetrack.contrast.auditor import VERDICTS
 from truetrack.views.chips import chips
 from truetrack.views.marks import marked
 from truetrack.views.translate import translate

@@ -10,6 +10,6 @@ The rules are stated in docs/auditor.md, and their words are in cues.toml.
 """
 
 from truetrack.contrast.auditor.answers import MAX_CHARACTERS, audit, audit_tracks
-from truetrack.contrast.auditor.verdicts import VERDICTS, Audit, Claim, Verdict
+from truetrack.contrast.auditor.verdicts import VERDICTS, Audit, Claim
 
-__all__ = ["MAX_CHARACTERS", "VERDICTS", "Audit", "Claim", "Verdict", "audit", "audit_tracks"]
+__all__ = ["MAX_CHARACTERS", "VERDICTS", "Audit", "Claim", "audit", "audit_tracks"]

@@ -5,13 +5,7 @@ from typing import NamedTuple
 
 from truetrack.contrast.auditor.cues import SENTENCE_END, cue, pattern
 from truetrack.contrast.auditor.facts import states_figure
-from truetrack.contrast.auditor.names import (
-    Names,
-    describing_share,
-    is_chinese,
-    is_label,
-    is_name,
-)
+from truetrack.contrast.auditor.names import Names, describing_share, is_chinese, is_label, is_name
 from truetrack.contrast.auditor.parts import Part, split
 
 _WORD = r"(?:[A-ZÀ-Þ][\w'’!$-]*(?:(?<=\b[A-Z])\.|(?<=[DM]r)\.)?)"

@@ -116,8 +116,6 @@ def plain_markdown(answer: str) -> Traced:
     text = Traced(answer, [(at, at + 1) for at in range(len(answer))])
     for pattern, rewrite in _REWRITES:
         text = text.rewritten(pattern, rewrite)
-    if (
-        answer.islower()
-    ):  # Names are told by their capitals, so lines that are no sentence get some.
+    if answer.islower():  # Names are told by capitals, so lines that are no sentence get some.
         text = text.rewritten(r"\b(?!by )[a-z](?=[^\n.,!?]{0,60}$)", lambda c: c[0].upper())
     return Traced(simplified(text.text), text.sources)

@@ -2,7 +2,7 @@
 
 from truetrack.contrast.evaluation.errors import EvaluationError
 from truetrack.contrast.evaluation.figures import load_report, shipped_reports
-from truetrack.contrast.evaluation.report import ROWS, ArmFigures, Rate, Report, Transcript
+from truetrack.contrast.evaluation.report import ROWS, ArmFigures, Rate, Report
 from truetrack.contrast.evaluation.requests import Request, bundled_requests, read_requests
 from truetrack.contrast.evaluation.run import evaluate
 from truetrack.contrast.evaluation.scoring import MEASURES, Measure
@@ -16,7 +16,6 @@ __all__ = [
     "Rate",
     "Report",
     "Request",
-    "Transcript",
     "bundled_requests",
     "evaluate",
     "load_report",
