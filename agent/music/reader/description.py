@@ -23,13 +23,16 @@ def read_description(clauses: list[Clause], text: str, reading: Reading) -> list
         for phrase in _phrases(clause):
             words = words_of(text, phrase)
             is_vivid = phrase.has("mood", "sound") or describes_music(words)
+            is_a_use = phrase.has("setting", "session") and not phrase.has("wish")
             is_refusal = phrase[0].has("not") or (
-                clause.has("indifferent", "reject") and not is_vivid
+                clause.has("indifferent", "reject") and not (is_vivid or is_a_use)
             )
             is_wish = phrase.has("wish") and sum(token.is_a_thing for token in phrase) <= 1
             is_wish &= phrase[-1].has("wish") or not phrase.has("setting", "session")
             is_idle = not is_vivid and not any(t.describes or t.has(*TERMS[:3]) for t in phrase)
-            if reading.action or is_idle or is_wish or (is_refusal and not is_vivid):
+            if _is_refused_afterwards(phrase, clause) and not is_a_use:
+                reading.ignored.append(words_of(text, clause[clause.index(phrase[0]) :]))
+            elif reading.action or is_idle or is_wish or (is_refusal and not is_vivid):
                 reading.ignored.append(words)
                 phrases += [words] if is_wish and phrase.has("sound") and not is_refusal else []
             elif is_vivid or not (reading.findings and _is_a_remark(phrase, clause)):
@@ -64,6 +67,14 @@ def _clings(token: Token) -> bool:
     """Chinese has no spaces, so a known character may be part of an unknown word: 太空, 花园."""
     is_character = token.is_chinese and len(token.text) == 1 and not token.has("particle")
     return is_character or (token.has(*_CLINGING) and not token.has("particle"))
+
+
+def _is_refused_afterwards(phrase: Clause, clause: Clause) -> bool:
+    """Of "horror is out" the phrase is "horror" alone, which would rank it first."""
+    after = clause.beside(phrase[-1], 1, ("filler", "owner"))
+    is_refused = after.has("reject") and clause.beside(after, 1, ("filler",)).has("edge")
+    is_refused |= phrase[-1].negated and phrase[-1].has("lacking")
+    return is_refused and not phrase.has("not", "lower")
 
 
 def _is_a_remark(phrase: Clause, clause: Clause) -> bool:
