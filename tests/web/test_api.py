@@ -74,6 +74,15 @@ def test_a_follow_up_can_name_a_track_by_its_place(client):
     assert [track["id"] in shown for track in tracks] == [True, False, True, True, True]
 
 
+def test_a_follow_up_to_shortlist_a_row_gives_that_row_back(client):
+    shown = [t["id"] for t in client.post("/api/ask", json={"text": REQUEST}).json()["tracks"]]
+    body = {"text": "add the second to my shortlist", "arm": "rules", "shown": shown}
+
+    result = client.post("/api/ask", json=body).json()
+
+    assert [track["id"] for track in result["tracks"]] == [shown[1]]
+
+
 def test_every_filter_is_published_with_its_type(client):
     schemas = client.get("/api/openapi.json").json()["components"]["schemas"]
     filters = schemas["Filters"]["properties"]

@@ -53,7 +53,8 @@ class Check(Body):
 async def _ask(app: App, caller: Caller, body: Ask) -> Result:
     app.limits.spend(caller, "answer" if ARMS[body.arm].has_model else "lookup")
     shown = await asyncio.to_thread(app.catalog.get, body.shown)
-    visit = Visit(app.catalog, body.filters, shown=shown, seen=frozenset(body.shown))
+    offered = {track.id: track for track in shown}
+    visit = Visit(app.catalog, body.filters, shown=shown, seen=frozenset(offered), offered=offered)
     judged = await answer(body.arm, body.text, visit, app.models[0])
     return judged.model_dump(mode="json")
 
