@@ -93,15 +93,17 @@ def _grounded(call: Limits, reading: Reading) -> Limits:
 
 
 def _may_be_inferred(name: str, value: Any, open_: list[Finding], reading: Reading) -> bool:
-    if name == "about" or any(finding.assumed and name in finding.limits for finding in open_):
+    if any(finding.assumed and name in finding.limits for finding in open_):
         return True
+    if name == "about":
+        return bool(reading.about) or reading.suggestive
     figures = [*reading.spare, *(finding.figure for finding in open_ if finding.figure)]
     is_stated = any(_is_in({name: value}, figure) for figure in figures)
     field = LIMITS[name].field
     if field == "price":  # Never assumed, though unknown words may state or change a sum.
         return reading.unread and (is_stated or name in reading.carried)
     if _is_number(name) and field != "bpm":
-        return is_stated or reading.unread or (name, value) == ("count", 1)
+        return is_stated or reading.unread or (reading.singular and (name, value) == ("count", 1))
     return is_stated or reading.suggestive
 
 

@@ -97,6 +97,7 @@ async def test_a_lacking_style_gets_the_nearest_offered_and_not_substituted(visi
         ({"style": ["Jazz", "Blues"]}, ["styles"]),
         ({"max_price": 120}, ["max_price"]),
         ({"count": 8}, ["count"]),
+        ({"count": 1}, ["count"]),
         ({"instrumental": True}, ["instrumental"]),
     ],
 )
@@ -113,6 +114,8 @@ async def test_a_dropped_changed_or_made_up_limit_is_put_right(visit, mistake, s
         ("jazz around 100 bpm", {"style": "Jazz", "bpm_min": 92, "bpm_max": 108}),
         ("fast jazz", {"style": "Jazz", "bpm_min": 130}),
         ("jazz, with 110 bpm as the summit", {"style": "Jazz", "bpm_max": 110}),
+        ("I need a rock song", {"style": "Rock", "count": 1}),
+        ("推荐一个爵士", {"style": "Jazz", "count": 1}),
         ("metal frightens the goats", {"exclude_styles": "Metal"}),
         ("jazz; the plumber billed 900 yuan", {"style": "Jazz"}),
     ],
@@ -382,6 +385,14 @@ def test_the_unaided_examples_give_arguments_in_the_order_that_the_grammar_allow
         [call], _ = read_text(written, signatures)
 
         assert list(call.arguments) == [k for k in signatures[call.name] if k in call.arguments]
+
+
+async def test_a_model_cannot_rank_by_words_of_its_own_where_nothing_was_described(visit):
+    plain = await first_reading(REQUEST, visit.fork())
+
+    answer = await recommend(REQUEST, visit, ScriptedModel(calls(**RIGHT, about="zzz")).client)
+
+    assert (answer.hint, answer.text) == ("", plain.text)
 
 
 async def test_a_description_does_not_let_a_model_drop_the_limits_in_force(visit):

@@ -91,6 +91,8 @@ class Reading:
     """It has words that the reader does not know."""
     suggestive: bool = False
     """It has words, known or not, from which a model might rightly infer a limit."""
+    singular: bool = False
+    """It may ask for just one track, as "a rock song" or a title does."""
     gloss: str = ""
     """A request with Chinese in it, word for word in English."""
 

@@ -54,6 +54,7 @@ def read(
     reading = Reading(carried=in_force.stated() if in_force else {})
     reading.unread = not words.is_read
     reading.suggestive = any(t.describes or t.has("mood", "pace", "wish", "similar") for t in words)
+    reading.singular = any(t.has("title", "article") or t.values == (1,) for t in words)
     read_action(words, text, shown, shortlist, reading)
     if not reading.action:
         _read_limits(clauses, text, catalog, shown, reading)
