@@ -44,7 +44,7 @@ _YEAR = Scale(1000, 2999)
 
 
 def _limit(limit: Limit) -> Any:
-    field = Field(default=None, description=limit.description, validation_alias=limit.alias)
+    field: Any = Field(default=None, description=limit.description, validation_alias=limit.alias)
     field.metadata.append(limit)
     return field
 
