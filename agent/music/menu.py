@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from agent.music.reader import Action, Finding, Limits, Reading, ReplyKind
+from agent.music.reader.figures import AROUND_BPM
 from agent.music.tools import REPLY, SEARCH, TOOL_FOR
 from agent.tools import Offer
 from agent.tools.tool import Arguments
 from catalog_data import LIMITS
 from catalog_data.limits import as_list
 
-AROUND_BPM = 5
 # What else a list's rows could be named for.
 OTHER_ACTION = {"swap": "keep", "keep": "swap", "credit": "why", "why": "credit", "add": "keep"}
 

@@ -58,14 +58,14 @@ class AsRequested:
         """Whether a name is a title or an artist is the catalog's to say, if it has only one."""
         stated = self.reading.likeliest()
         for ours, theirs in permutations(("title", "artist")):
-            if (name := stated.get(ours)) and _same(limits.get(theirs), name):
-                is_held = {f: self._holds(f, as_list(name)[0]) for f in (ours, theirs)}
-                if is_held[ours] and not is_held[theirs]:
-                    return limits | {ours: name, theirs: stated.get(theirs)}
+            name = stated.get(ours)
+            is_recast = name and _same(limits.get(theirs), name)
+            if is_recast and self._holds(ours, name) and not self._holds(theirs, name):
+                return limits | {ours: name, theirs: stated.get(theirs)}
         return limits
 
-    def _holds(self, limit: str, name: str) -> bool:
-        return bool(self.catalog.sample(Filters.model_validate({limit: name}), 1))
+    def _holds(self, limit: str, name: Any) -> bool:
+        return bool(self.catalog.sample(Filters.model_validate({limit: as_list(name)[0]}), 1))
 
     def _without_guessed_styles(self, limits: Limits) -> Limits:
         """A "style" that a model made of a description would find nothing, so it only ranks."""
@@ -83,11 +83,12 @@ class AsRequested:
 def _grounded(call: Limits, reading: Reading) -> Limits:
     """The part of a call that the request gives ground for."""
     open_ = [finding for finding in reading.findings if not finding.plain]
+    offered = _offered(open_, reading)
     taken = [role for f in reading.findings if f.plain for role in roles(f, reading)]
     return {
         name: value
         for name, value in call.items()
-        if _is_among(name, value, _offered(open_, reading))
+        if _is_among(name, value, offered)
         or (not _is_among(name, value, taken) and _may_be_inferred(name, value, open_, reading))
     }
 
@@ -164,7 +165,8 @@ def _is_among(name: str, value: Any, readings: list[Limits]) -> bool:
 def _uses(limits: Limits, finding: Finding, reading: Reading) -> bool:
     """Whether the finding's value is among the limits, in any role."""
     named = any(name in limits for option in finding.options for name in option)
-    cast = any(_is_among(*limit, roles(finding, reading)) for limit in limits.items())
+    its_roles = roles(finding, reading)
+    cast = any(_is_among(*limit, its_roles) for limit in limits.items())
     return named or cast or (finding.figure is not None and _is_in(limits, finding.figure))
 
 
